@@ -1,0 +1,9 @@
+import { compose } from "../core/compose.ts"
+import type { Feature } from "../core/feature.ts"
+import { offlineHost } from "../hosts/offline.ts"
+import type { Report } from "./command.ts"
+
+/** Runs a slash command of `features` for the current folder, with no OpenCode. */
+export async function runSlashCommand(features: readonly Feature[], name: string, args: string): Promise<Report> {
+  return (await compose(features, offlineHost(process.cwd())).runCommand(name, args)) ?? {}
+}

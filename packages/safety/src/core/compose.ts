@@ -1,0 +1,56 @@
+import { join } from "node:path"
+import { allowCommand } from "./allow-codes.ts"
+import { createContext } from "./context.ts"
+import type { Command, CommandResult, Feature, TextStream } from "./feature.ts"
+import { reportHealth } from "./health.ts"
+import type { Hooks } from "./hooks.ts"
+import type { Host } from "./host.ts"
+import { packageFolder } from "./locations.ts"
+import { mergeHooks } from "./merge-hooks.ts"
+import type { Safety } from "./plugin.ts"
+import { startFeature } from "./running-feature.ts"
+import { messageOf, printable } from "./text.ts"
+
+export interface Composite extends Safety {
+  /** Runs a slash command by name, for its command-line twin. */
+  runCommand(name: string, args: string, sessionID?: string): Promise<CommandResult | undefined>
+}
+
+export function compose(features: readonly Feature[], host: Host): Composite {
+  const { context, errors, serviceHooks } = createContext(host)
+  const running = features.map((feature) => startFeature(feature, context))
+  const health: Command = {
+    name: "sffmc_health",
+    description: "Show the state of the safety plugin",
+    run: () => reportHealth(host, hooks, running, errors),
+  }
+  const commands = [health, allowCommand(context.audit), ...running.flatMap((feature) => feature.commands)]
+
+  async function runCommand(name: string, args: string, sessionID?: string): Promise<CommandResult | undefined> {
+    try {
+      const result = await commands.find((command) => command.name === name)?.run(args, sessionID)
+      return result?.reply ? { ...result, reply: printable(context.redact(result.reply)) } : result
+    } catch (error) {
+      context.recordError(`/${name}`, error)
+      return { reply: printable(`${name} failed: ${messageOf(error)}`), failed: true }
+    }
+  }
+
+  const commandHooks: Hooks = {
+    config(registrations) {
+      const skills = features.flatMap((feature) => feature.skills ?? [])
+      registrations.commands.push(...commands.map(({ name, description }) => ({ name, description })))
+      registrations.skills.push(...skills.map((name) => join(packageFolder(), "skills", name)))
+    },
+    async "command.execute.before"(input, output) {
+      const result = await runCommand(input.command, input.arguments, input.sessionID)
+      if (result) Object.assign(output, { reply: result.reply, prompt: result.prompt })
+    },
+  }
+
+  const sets = [commandHooks, ...serviceHooks(), ...running.map((feature) => feature.hooks), context.approvals.hooks]
+  const hooks = mergeHooks(sets, (error, key) => context.recordError(key, error))
+  const textStream = (sessionID: string): TextStream | undefined =>
+    running.find((feature) => feature.textStream && feature.isEnabled())?.textStream?.(sessionID)
+  return { hooks, textStream, recordError: context.recordError, runCommand }
+}

@@ -1,0 +1,87 @@
+import { statSync } from "node:fs"
+import type { z } from "zod"
+import { messageOf } from "../text.ts"
+
+/** Handed to `shape`, because importing zod takes longer than starting the whole plugin. */
+export type Zod = typeof z
+
+export interface ConfigSpec<Settings extends object> {
+  /** The file is `<name>.yaml`. */
+  name: string
+  defaults: Settings
+  /** A schema for each key, with a `describe` that the JSON Schema, the examples and the docs show. All are optional. */
+  shape(z: Zod): { [Key in keyof Settings]-?: z.ZodType<Settings[Key]> }
+  /** Finds what is odd about a valid file. */
+  review?(settings: Settings): { path: PropertyKey[]; message: string }[]
+}
+
+export interface ConfigProblem {
+  /** An error rejects the whole file. */
+  level: "error" | "warning"
+  /** `file:line: cause` */
+  text: string
+}
+
+export interface LiveConfig<Settings extends object> {
+  readonly path: string
+  /** The last good version: a new object after each good edit, and the same one otherwise. */
+  readonly value: Settings & { enabled: boolean }
+  readonly problems: readonly ConfigProblem[]
+  /** The file exists and no version of it has loaded, so what the user wants is unknown. */
+  readonly unreadable: boolean
+  /** Picks up an edit, at the cost of one `stat` when there is none. */
+  refresh(): void
+}
+
+const ABSENT = "absent"
+
+/** Changes whenever the file does. */
+export function fileStamp(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : ABSENT
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOTDIR" ? ABSENT : messageOf(error)
+  }
+}
+
+export function watchConfig<Settings extends object>(
+  spec: ConfigSpec<Settings>,
+  path: string,
+  onProblems?: (problems: readonly ConfigProblem[]) => void,
+): LiveConfig<Settings> {
+  const defaults = { enabled: true, ...spec.defaults }
+  let stamp = ABSENT
+  let hasLoaded = false
+
+  function load(): { settings?: Partial<Settings>; problems: ConfigProblem[] } {
+    if (stamp === ABSENT) return { settings: {}, problems: [] }
+    try {
+      const { readConfig }: typeof import("./read-config.ts") = require("./read-config.ts")
+      return readConfig(spec, path)
+    } catch (error) {
+      return { problems: [{ level: "error", text: `${path}: ${messageOf(error)}` }] }
+    }
+  }
+
+  const config = {
+    path,
+    value: defaults,
+    problems: [] as ConfigProblem[],
+    unreadable: false,
+    refresh() {
+      const current = fileStamp(path)
+      if (current === stamp) return
+      stamp = current
+      const { settings, problems } = load()
+      if (settings) {
+        config.value = { ...defaults, ...settings }
+        hasLoaded = stamp !== ABSENT
+      }
+      config.unreadable = !settings && !hasLoaded
+      config.problems = problems
+      if (problems.length) onProblems?.(problems)
+    },
+  }
+  return config
+}

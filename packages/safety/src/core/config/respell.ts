@@ -1,0 +1,60 @@
+// People type `dryRun`, `Deny`, `yes` and `"3"`. This rewrites such spellings, guided by the schema, before validation.
+import { nearest } from "../nearest.ts"
+import type { JsonSchema } from "./schema.ts"
+
+export interface Remark {
+  level: "error" | "warning"
+  path: PropertyKey[]
+  message: string
+}
+
+export const foldKey = (key: string) => key.toLowerCase().replace(/[-_]/g, "")
+
+const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false }
+
+const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+function branchFor(value: unknown, schema: JsonSchema): JsonSchema {
+  const type = Array.isArray(value) ? "array" : typeof value
+  const branches = (schema.anyOf ?? []).map((branch) => branchFor(value, branch))
+  return branches.find((branch) => branch.type === type) ?? branches[0] ?? schema
+}
+
+function respellScalar(value: unknown, { type, enum: choices }: JsonSchema): unknown {
+  if (typeof value !== "string") return type === "string" && typeof value === "number" ? String(value) : value
+  const word = value.trim().toLowerCase()
+  if (choices) return choices.find((choice) => String(choice).toLowerCase() === word) ?? value
+  if (type === "boolean") return BOOLEANS[word] ?? value
+  if ((type === "number" || type === "integer") && /^\d+(\.\d+)?$/.test(word)) return Number(word)
+  return value
+}
+
+function respellMapping(mapping: Record<string, unknown>, schema: JsonSchema, path: PropertyKey[], remarks: Remark[]) {
+  const known = Object.keys(schema.properties ?? {})
+  const result = new Map<string, unknown>()
+  for (const [typed, value] of Object.entries(mapping)) {
+    const key = known.find((name) => foldKey(name) === foldKey(typed)) ?? typed
+    const valueSchema = known.includes(key) ? schema.properties?.[key] : schema.additionalProperties
+    const at = [...path, key]
+    if (typeof valueSchema !== "object") {
+      const message = `unknown key "${typed}" is ignored; the nearest is "${nearest(typed, known)}"`
+      remarks.push({ level: "warning", path: at, message })
+    } else if (result.has(key)) {
+      remarks.push({ level: "error", path: at, message: `"${key}" is given twice` })
+    } else if (value !== null) {
+      result.set(key, respell(value, valueSchema, at, remarks))
+    }
+  }
+  return Object.fromEntries(result)
+}
+
+export function respell(value: unknown, anySchema: JsonSchema, path: PropertyKey[], remarks: Remark[]): unknown {
+  const schema = branchFor(value, anySchema)
+  if (schema.type === "array") {
+    const items = Array.isArray(value) ? value : [value]
+    return items.map((item, index) => respell(item, schema.items as JsonSchema, [...path, index], remarks))
+  }
+  if (schema.type === "object" && isMapping(value)) return respellMapping(value, schema, path, remarks)
+  return respellScalar(value, schema)
+}

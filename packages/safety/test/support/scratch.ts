@@ -1,0 +1,31 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { dirname, join } from "node:path"
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "sffmc-test-")))
+let made = 0
+
+export const removeScratch = () => rmSync(root, { recursive: true, force: true })
+
+/** Writes `{ "a/b.txt": "text" }` under `folder`. */
+export function writeFiles(folder, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), text)
+  }
+  return folder
+}
+
+/** A new folder that goes when the test run ends. */
+export function scratchFolder(files = {}) {
+  const folder = join(root, `folder-${++made}`)
+  mkdirSync(folder)
+  return writeFiles(folder, files)
+}
+
+export function freshHome() {
+  for (const name of Object.keys(process.env)) if (/^(XDG_|SFFMC_|OPENCODE_|GIT_)/.test(name)) delete process.env[name]
+  process.env.HOME = join(root, `home-${++made}`)
+}
+
+export const writeConfig = (name, text) => writeFiles(process.env.HOME, { [`.config/SFFMC/${name}.yaml`]: text })
