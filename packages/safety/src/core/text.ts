@@ -38,3 +38,8 @@ export function formatBytes(bytes: number): string {
 export function formatUsd(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`
 }
+
+/** `2027-01-31 09:00:00`, in the user's time zone. */
+export function formatTime(time: string | number): string {
+  return new Date(time).toLocaleString("sv-SE")
+}
