@@ -38,8 +38,14 @@ interface Dependencies {
 export const DEFAULT_ASK_SETTINGS: AskSettings = { trustAutomatic: false, timeoutMs: 600_000 }
 const SHOWN_OBJECTIONS = 3
 
+/** The first of each rule, so that a run of one kind hides no other kind, and then repeats while there is room. */
+function mostTelling(objections: Objection[]): Objection[] {
+  const firsts = [...Map.groupBy(objections, ({ rule }) => rule).values()].flatMap((same) => same.slice(0, 1))
+  return [...new Set([...firsts, ...objections])].slice(0, Math.max(firsts.length, SHOWN_OBJECTIONS))
+}
+
 function labelOf(objections: Objection[]): string {
-  const shown = objections.slice(0, SHOWN_OBJECTIONS)
+  const shown = mostTelling(objections)
   const subjects = [...Map.groupBy(shown, ({ subject }) => subject)].map(
     ([subject, same]) => `${subject} — ${same.map(({ reason, rule }) => `${reason} [${rule}]`).join(" ")}`,
   )
@@ -65,7 +71,7 @@ function createReview(
   })
 
   function record(objections: Objection[], event: string, details?: Record<string, string | undefined>) {
-    for (const { feature, rule, subject, reason } of objections.slice(0, SHOWN_OBJECTIONS)) {
+    for (const { feature, rule, subject, reason } of mostTelling(objections)) {
       audit.write({ feature, event, sessionID, tool, rule, subject, reason, ...details })
     }
   }
@@ -99,7 +105,7 @@ function createReview(
       const byCode = objections.every(({ rule }) => granted.includes(rule))
       const label = labelOf(objections)
       const answer: Answer = byCode ? { kind: "yes" } : await answerTo(label)
-      const shown = objections.slice(0, SHOWN_OBJECTIONS)
+      const shown = mostTelling(objections)
       if (answer.kind === "no") {
         record(objections, "ask", { answer: "no" })
         throw new Refusal(shown, answer.feedback ? `The user said no: ${answer.feedback}\n` : "The user said no.")
