@@ -1,0 +1,78 @@
+import { type Action, actionsOf } from "./actions.ts"
+import { hasKey, keyAt, namesAt, type Statement, statementsOf } from "./statements.ts"
+import type { Dialect } from "./tokenize.ts"
+
+const ROUTINES = new Set(["function", "procedure", "proc", "trigger", "rule", "policy", "event", "publication"])
+const INNER_BLOCKS = new Set(["if", "loop", "while", "case", "repeat"])
+const RUNS_ITS_STRINGS = new Set(["do", "exec", "execute", "prepare", "sp_msforeachtable"])
+/** A `DO` block that `EXECUTE`s a string is two deep. */
+const MAX_DEPTH = 3
+
+/**
+ * What running `sql` would destroy, each as the arguments of the pseudo-program `sql`: `["drop", "table", "users"]`.
+ * Left out: what is only explained or defined, what is rolled back, and tables that the script itself created.
+ */
+export function destructiveSql(sql: string, dialect: Dialect = "standard"): string[][] {
+  return scriptActions(sql, dialect, 0).map(({ words, targets }) => [...words, ...targets])
+}
+
+function scriptActions(sql: string, dialect: Dialect, depth: number): Action[] {
+  const statements = withoutRoutines(statementsOf(sql, dialect))
+  const created = new Set<string>()
+  const actions: Action[] = []
+  let transactionStart: number | undefined
+
+  for (const [index, statement] of statements.entries()) {
+    const verb = keyAt(statement, 0)
+    if (verb === "begin" || verb === "start") transactionStart ??= actions.length
+    if (verb === "rollback" && !hasKey(statement, "to")) actions.length = transactionStart ?? actions.length
+    if (verb === "commit" || verb === "rollback" || verb === "end") transactionStart = undefined
+    if (verb === "explain" && !hasKey(statement, "analyze")) continue
+    if (verb === "create") for (const table of newTables(statement)) created.add(table)
+
+    const inner = depth < MAX_DEPTH ? stringsThatRun(statement, statements[index + 1]) : []
+    const found = [...actionsOf(statement), ...inner.flatMap((text) => scriptActions(text, dialect, depth + 1))]
+    for (const action of found) if (!onlyTouches(created, action)) actions.push(action)
+    // MySQL commits at every statement that is not a plain change of rows.
+    if (dialect === "mysql" && found.some(({ words }) => words[1] !== "all")) transactionStart = undefined
+  }
+  return actions
+}
+
+function onlyTouches(tables: Set<string>, { words, targets }: Action): boolean {
+  const isAboutTables = words[0] !== "drop" || words[1] === "table"
+  return isAboutTables && targets.length > 0 && targets.every((target) => tables.has(target))
+}
+
+/** With `IF NOT EXISTS` the table may be an old one. */
+function newTables(statement: Statement): string[] {
+  const at = statement.slice(0, 4).findIndex((token) => token.key === "table")
+  return at < 0 || keyAt(statement, at + 1) === "if" ? [] : namesAt(statement, at + 1)
+}
+
+function stringsThatRun(statement: Statement, next: Statement | undefined): string[] {
+  const runs = next?.[0]?.text === "\\gexec" || statement.some((token) => RUNS_ITS_STRINGS.has(token.key))
+  if (!runs) return []
+  // A name usually follows by concatenation: `'DROP TABLE ' || name`.
+  return statement.filter(({ kind }) => kind === "string").map(({ text }) => (text.endsWith(" ") ? `${text}_` : text))
+}
+
+/** Defining a routine does not run it. An unquoted body holds semicolons, so it spans statements up to its `END`. */
+function withoutRoutines(statements: Statement[]): Statement[] {
+  let inBody = false
+  return statements.filter((statement) => {
+    const defines = keyAt(statement, 0) === "create" && definesRoutine(statement)
+    if (!defines && !inBody) return true
+    inBody = (inBody || hasKey(statement, "begin")) && !closesBody(statement)
+    return false
+  })
+}
+
+function definesRoutine(statement: Statement): boolean {
+  const kind = statement.slice(1, 5).find(({ key }) => key === "table" || ROUTINES.has(key))
+  return kind !== undefined && kind.key !== "table"
+}
+
+function closesBody(statement: Statement): boolean {
+  return statement.at(-1)?.key === "end" || (keyAt(statement, 0) === "end" && !INNER_BLOCKS.has(keyAt(statement, 1)))
+}
