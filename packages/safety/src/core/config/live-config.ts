@@ -33,7 +33,7 @@ export interface LiveConfig<Settings extends object> {
   refresh(): void
 }
 
-const ABSENT = "absent"
+export const ABSENT = "absent"
 
 /** Changes whenever the file does. */
 export function fileStamp(path: string): string {

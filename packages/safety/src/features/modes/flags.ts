@@ -1,0 +1,62 @@
+// A project's modes, shared by every process. Each has a file of its own, so no change can overwrite another.
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { ABSENT, fileStamp } from "../../core/config/live-config.ts"
+import { makePrivateFolder, PRIVATE_FILE, projectStateFolder } from "../../core/locations.ts"
+
+export type FlagName = "lock.json" | "last-lock.json" | "confirm" | "level"
+
+export class Flags {
+  private readonly folder: string
+
+  constructor(readonly projectRoot: string) {
+    this.folder = join(projectStateFolder(projectRoot), "modes")
+  }
+
+  /** False, at the cost of one `stat`, in a project that has never had a mode. */
+  mayExist(): boolean {
+    return fileStamp(this.folder) !== ABSENT
+  }
+
+  pathOf(name: FlagName): string {
+    return join(this.folder, name)
+  }
+
+  /** A flag that cannot be looked at counts as set. */
+  isSet(name: FlagName): boolean {
+    return fileStamp(this.pathOf(name)) !== ABSENT
+  }
+
+  /** Empty if the flag is there and cannot be read. */
+  read(name: FlagName): string | undefined {
+    if (!this.isSet(name)) return undefined
+    try {
+      return readFileSync(this.pathOf(name), "utf8")
+    } catch {
+      return this.isSet(name) ? "" : undefined
+    }
+  }
+
+  /** Returns false, and changes nothing, if the flag is already set. */
+  create(name: FlagName, text: string): boolean {
+    makePrivateFolder(this.folder)
+    try {
+      writeFileSync(this.pathOf(name), text, { ...PRIVATE_FILE, flag: "wx" })
+      return true
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EEXIST") return false
+      throw error
+    }
+  }
+
+  /** Readers see the old text or the new, never a part. */
+  replace(name: FlagName, text: string): void {
+    const draft = join(makePrivateFolder(this.folder), `${name}.${process.pid}`)
+    writeFileSync(draft, text, PRIVATE_FILE)
+    renameSync(draft, this.pathOf(name))
+  }
+
+  clear(name: FlagName): void {
+    if (this.isSet(name)) rmSync(this.pathOf(name), { force: true, recursive: true })
+  }
+}
