@@ -1,0 +1,59 @@
+import type { FinishedCall } from "./finished-call.ts"
+
+/** The first match counts, so a failing test of a rate limiter is a failing test. */
+const PATTERNS = {
+  edit_mismatch: /oldString|could not find .{0,40}in the file|multiple matches|failed to find expected lines/i,
+  test_failure: /\bAssertionError|\b[1-9]\d{0,5} (?:tests? )?fail(?:ed|ing)?\b|^(?:--- )?FAIL(?:ED)?\b/m,
+  rate_limit: /rate.?limit|too many requests|(?:HTTP\S{0,4}|status|code|error)\W{1,3}429\b|quota exceeded/i,
+  overloaded: /\boverloaded_error|(?:server|service|API) (?:is )?overloaded|temporarily unavailable|\bEAGAIN\b/i,
+  missing_program: /command not found|: not found$|is not recognized as/im,
+  missing_module: /No module named|Cannot find (?:module|package)|ImportError|unresolved import/,
+  permission: /permission denied|not permitted|\bEACCES\b|\bEPERM\b|unauthorized|forbidden|read-only file system/i,
+  network:
+    /\bE(?:CONN[A-Z]{4,8}|NOTFOUND|AI_AGAIN)\b|connection (?:refused|reset)|could not resolve|failed to connect/i,
+  timeout: /timed out|\bETIMEDOUT\b/i,
+  syntax: /syntax ?error|IndentationError|parse error|unexpected token|error TS\d|error\[E\d/i,
+  not_found: /no such file|not found|\bENOENT\b|does not exist/i,
+}
+
+export type ErrorClass = keyof typeof PATTERNS | "invalid_call" | "refused" | "other"
+
+export const ERROR_CLASSES = [...Object.keys(PATTERNS), "invalid_call", "refused", "other"] as ErrorClass[]
+
+const END_LENGTH = 1500
+
+/** Programs state their error first or last. */
+export function endsOf(output: string): string {
+  return output.length <= 2 * END_LENGTH ? output : `${output.slice(0, END_LENGTH)}\n${output.slice(-END_LENGTH)}`
+}
+
+export function errorClassOf({ output, cause, cutShort }: FinishedCall): ErrorClass {
+  if (cause === "refused") return "refused"
+  if (cause === "invalid") return "invalid_call"
+  if (cutShort === "timeout") return "timeout"
+  const ends = endsOf(output)
+  const match = Object.entries(PATTERNS).find(([, pattern]) => pattern.test(ends))
+  return match ? (match[0] as ErrorClass) : "other"
+}
+
+const asName = (text: string) => text.toLowerCase().replace(/[-_ ]/g, "")
+
+/** Each entry of `filter` names a class, or else is text to look for in the error. */
+export function isFiltered(call: FinishedCall, filter: readonly string[]): boolean {
+  const errorClass = errorClassOf(call)
+  return filter.some((entry) => {
+    const named = ERROR_CLASSES.find((name) => asName(name) === asName(entry))
+    return named ? named === errorClass : endsOf(call.output).toLowerCase().includes(entry.toLowerCase())
+  })
+}
+
+const NO_TROUBLE = /\b(?:0|no|zero|without) (?:errors?|fail\w{0,4}|problems?)|\b(?:fail\w{0,4}|errors?)[:= ]{1,3}0\b/gi
+const TROUBLE = /error|fail|exception|traceback|panic|✗|✖/i
+const PASS = /\b(?:pass(?:ed|es|ing)?|ok|succe\w{2,8}|clean|up.to.date|no (?:issues|errors|problems)|0 errors)\b|✓|✔/i
+
+/** How the output of a call that succeeded reads. Scripts often print a failure and still exit 0. */
+export function toneOf(output: string): "trouble" | "pass" | "neutral" {
+  const ends = endsOf(output)
+  if (TROUBLE.test(ends.replace(NO_TROUBLE, ""))) return "trouble"
+  return PASS.test(ends) ? "pass" : "neutral"
+}

@@ -1,0 +1,26 @@
+import type { FailureCause } from "../events.ts"
+import type { ToolArgs, ToolResult } from "../hooks.ts"
+
+/** A tool call and how it ended. With a `cause`, `output` is the error's message. */
+export interface FinishedCall extends Pick<ToolResult, "output" | "exit" | "cutShort"> {
+  tool: string
+  args: ToolArgs
+  cause?: FailureCause
+}
+
+/** The human ended or declined it, which says nothing about how the agent is doing. */
+export function wasHumansChoice({ cause, cutShort, output }: FinishedCall): boolean {
+  if (cause === "refused") return output.includes("The user said no")
+  return cause === "rejected" || cause === "aborted" || cutShort === "aborted"
+}
+
+export function shellCommandOf({ tool, args }: FinishedCall): string | undefined {
+  return tool === "bash" && typeof args.command === "string" ? args.command : undefined
+}
+
+/** What hosts print in place of an empty result. */
+const NOTHING = /^(\(no output\)|no (files|matches) found\.?)?$/i
+
+export function isBlank(output: string): boolean {
+  return output.length < 40 && NOTHING.test(output.trim())
+}

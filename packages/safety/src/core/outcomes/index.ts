@@ -1,0 +1,55 @@
+import type { Service } from "../context.ts"
+import { SessionMap } from "../session-map.ts"
+import type { FinishedCall } from "./finished-call.ts"
+import { DEFAULT_PROGRESS_SETTINGS, Progress, type ProgressSettings } from "./progress.ts"
+
+export interface Outcomes {
+  /** Replaced by the feature whose file holds them. */
+  settings(): ProgressSettings
+  /** A new object after each reset, so a `WeakMap` keyed by it is reset and freed with it. */
+  of(sessionID: string): Progress
+  /** Forgets one session, or all. */
+  reset(sessionID?: string): void
+}
+
+/** The one account of how each session's calls end. */
+export const outcomes: Service<Outcomes> = (context) => {
+  const sessions = new SessionMap<{ progress: Progress; step: number }>()
+  const sessionOf = (sessionID: string) =>
+    sessions.ensure(sessionID, () => ({ progress: new Progress((text) => context.redact(text)), step: 0 }))
+
+  function record(sessionID: string, call: FinishedCall) {
+    const { progress, step } = sessionOf(sessionID)
+    progress.record(call, service.settings(), step)
+  }
+
+  const service: ReturnType<typeof outcomes> = {
+    settings: () => DEFAULT_PROGRESS_SETTINGS,
+    of: (sessionID) => sessionOf(sessionID).progress,
+    reset: (sessionID) => (sessionID === undefined ? sessions.clear() : void sessions.delete(sessionID)),
+    hooks: {
+      "experimental.chat.system.transform": ({ sessionID }) => void sessionOf(sessionID).step++,
+      "tool.execute.after": ({ sessionID, tool, args }, { output, exit, cutShort }) =>
+        record(sessionID, { tool, args, output, exit, cutShort }),
+      event({ event }) {
+        switch (event.type) {
+          case "tool.failed":
+            return record(event.sessionID, {
+              tool: event.tool,
+              args: event.args,
+              output: event.error,
+              cause: event.cause,
+            })
+          case "session.created":
+          case "session.deleted":
+          case "human.message":
+            return service.reset(event.sessionID)
+          case "turn.ended":
+            // A subagent's session is seldom deleted, and its next turn would be a new task.
+            if (context.host.parentOf(event.sessionID)) service.reset(event.sessionID)
+        }
+      },
+    },
+  }
+  return service
+}

@@ -1,0 +1,26 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { makePrivateFolder, PRIVATE_FILE, stateFolder } from "./locations.ts"
+
+/** One small JSON file for each session, for what must outlive the process. */
+export function sessionRecords<Value>(name: string) {
+  const folder = () => join(stateFolder(), name)
+  const pathOf = (sessionID: string) => join(folder(), `${encodeURIComponent(sessionID)}.json`)
+  return {
+    /** Nothing if there is no record, or none that can be read. */
+    read(sessionID: string): Partial<Value> | undefined {
+      try {
+        return JSON.parse(readFileSync(pathOf(sessionID), "utf8")) ?? undefined
+      } catch {
+        return undefined
+      }
+    },
+    write(sessionID: string, value: Value): void {
+      makePrivateFolder(folder())
+      const draft = `${pathOf(sessionID)}.${process.pid}`
+      writeFileSync(draft, JSON.stringify(value), PRIVATE_FILE)
+      renameSync(draft, pathOf(sessionID))
+    },
+    remove: (sessionID: string) => rmSync(pathOf(sessionID), { force: true }),
+  }
+}

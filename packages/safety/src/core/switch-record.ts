@@ -1,0 +1,26 @@
+import type { ModelChoice } from "./host.ts"
+import { sessionRecords } from "./session-record.ts"
+
+/** Exists while a session is on a model that we chose. Written before the switch, so a crash can be undone. */
+export interface SwitchRecord {
+  pid: number
+  holder: string
+  model: ModelChoice
+  original: ModelChoice
+}
+
+export const switchRecords = sessionRecords<SwitchRecord>("model-switches")
+
+export function isRunning(pid: number | undefined): boolean {
+  try {
+    return pid !== undefined && process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** For a TUI plugin, which may run in another process. Never throws. */
+export function isInMaxMode(sessionID: string): boolean {
+  const record = switchRecords.read(sessionID)
+  return record?.holder === "auto-max" && isRunning(record.pid)
+}
