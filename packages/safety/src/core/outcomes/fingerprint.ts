@@ -31,9 +31,10 @@ export function callPrint({ tool, args }: FinishedCall): number {
   }, hash(tool))
 }
 
-export function resultPrint({ tool, output, exit = 0, cause }: FinishedCall): number {
-  // A refusal ends with an approval code that is new each time.
-  if (cause === "refused") return hash(output.split("\n", 3).join())
+export function resultPrint(call: FinishedCall): number {
+  const { tool, output, exit = 0, cause } = call
+  // Different calls are refused in the same words, and the same call with a new approval code each time.
+  if (cause === "refused") return callPrint(call)
   if (tool === "read") return hash(output)
   if (output.length <= 2 * CLEANED_LENGTH) return hash(withoutVolatile(output), exit)
   const ends = withoutVolatile(output.slice(0, CLEANED_LENGTH) + output.slice(-CLEANED_LENGTH))

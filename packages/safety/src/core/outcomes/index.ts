@@ -6,25 +6,40 @@ import { DEFAULT_PROGRESS_SETTINGS, Progress, type ProgressSettings } from "./pr
 export interface Outcomes {
   /** Replaced by the feature whose file holds them. */
   settings(): ProgressSettings
+  /** A stronger model has yet to get its chance. Replaced by the feature that would bring it. */
+  isHelpComing(sessionID: string): boolean
   /** A new object after each reset, so a `WeakMap` keyed by it is reset and freed with it. */
   of(sessionID: string): Progress
+  /** Counts the call that started a stopped subagent as a failure, however the host reports it. */
+  failSubagentCall(parentID: string, error: string): void
   /** Forgets one session, or all. */
   reset(sessionID?: string): void
 }
 
 /** The one account of how each session's calls end. */
 export const outcomes: Service<Outcomes> = (context) => {
-  const sessions = new SessionMap<{ progress: Progress; step: number }>()
+  const sessions = new SessionMap<{ progress: Progress; step: number; subagentErrors: string[] }>()
   const sessionOf = (sessionID: string) =>
-    sessions.ensure(sessionID, () => ({ progress: new Progress((text) => context.redact(text)), step: 0 }))
+    sessions.ensure(sessionID, () => ({
+      progress: new Progress((text) => context.redact(text)),
+      step: 0,
+      subagentErrors: [],
+    }))
 
   function record(sessionID: string, call: FinishedCall) {
-    const { progress, step } = sessionOf(sessionID)
-    progress.record(call, service.settings(), step)
+    const { progress, step, subagentErrors } = sessionOf(sessionID)
+    const output = call.tool === "task" && subagentErrors.shift()
+    progress.record(
+      output ? { tool: call.tool, args: call.args, output, cause: "error" } : call,
+      service.settings(),
+      step,
+    )
   }
 
   const service: ReturnType<typeof outcomes> = {
     settings: () => DEFAULT_PROGRESS_SETTINGS,
+    isHelpComing: () => false,
+    failSubagentCall: (parentID, error) => void sessionOf(parentID).subagentErrors.push(error),
     of: (sessionID) => sessionOf(sessionID).progress,
     reset: (sessionID) => (sessionID === undefined ? sessions.clear() : void sessions.delete(sessionID)),
     hooks: {

@@ -1,6 +1,75 @@
-import type { Feature } from "../../core/feature.ts"
+import type { LiveConfig } from "../../core/config/live-config.ts"
+import type { Context } from "../../core/context.ts"
+import type { SafetyEvent } from "../../core/events.ts"
+import type { CommandResult, Feature, FeatureInstance } from "../../core/feature.ts"
+import type { Done } from "../../core/hooks.ts"
+import { rootSessionOf } from "../../core/host.ts"
+import { outcomes } from "../../core/outcomes/index.ts"
+import { sessionModel } from "../../core/session-model/index.ts"
+import { count, formatUsd } from "../../core/text.ts"
+import { createBudget } from "./budget.ts"
+import { type AutoMaxSettings, autoMaxConfig } from "./config.ts"
+import { createEscalation } from "./escalation.ts"
+import { createLedger } from "./ledger.ts"
 
-export const autoMax: Feature = {
-  config: { name: "auto-max", defaults: {}, shape: () => ({}) },
-  create: () => ({ hooks: {} }),
+function describe(settings: AutoMaxSettings): string[] {
+  const { model, cost_cap_per_session, cost_cap_usd, max_steps, session_budget_usd, dry_run } = settings
+  const caps = `${count(max_steps, "step")} or ${formatUsd(cost_cap_usd)}, ${count(cost_cap_per_session, "time")} a session`
+  return [
+    `max mode: ${model ?? "the current model"} at its highest effort, for up to ${caps}`,
+    `session budget: ${session_budget_usd ? formatUsd(session_budget_usd) : "none"}`,
+    ...(dry_run ? ["dry run: nothing is switched or stopped"] : []),
+  ]
 }
+
+function create(config: LiveConfig<AutoMaxSettings>, context: Context): FeatureInstance {
+  const account = context.use(outcomes)
+  const models = context.use(sessionModel)
+  const ledger = createLedger(context)
+  const budget = createBudget(config, context, ledger)
+  const escalation = createEscalation(config, context, ledger)
+  /** Sessions whose next message is a `/max` prompt. Its model is not known until the host has it. */
+  const awaitingPrompt = new Set<string>()
+
+  async function max(args: string, sessionID?: string): Promise<CommandResult> {
+    if (!sessionID) return { reply: "/max works inside an OpenCode session.", failed: true }
+    const rootID = rootSessionOf(context.host, sessionID)
+    const prompt = args.trim()
+    await models.release(sessionID, "/max reset the counters")
+    account.reset(sessionID)
+    ledger.update(rootID, { escalations: 0 })
+    await budget.rearm(rootID)
+    context.audit.write({ feature: "auto-max", event: "reset", sessionID })
+    if (!prompt) return { reply: ["Counters reset and caps re-armed.", ...describe(config.value)].join("\n") }
+    if (config.value.enabled) awaitingPrompt.add(sessionID)
+    return { prompt }
+  }
+
+  function onEvent(event: SafetyEvent): Done {
+    switch (event.type) {
+      case "tool.failed":
+        return escalation.onOutcome(event.sessionID)
+      case "step.ended":
+        return budget.warnIfUnpriced(event)
+      case "human.message":
+        budget.tellAgain(event.sessionID)
+        return awaitingPrompt.delete(event.sessionID) ? escalation.onRequest(event.sessionID) : undefined
+      case "session.deleted":
+        return ledger.remove(event.sessionID)
+    }
+  }
+
+  return {
+    hooks: {
+      event: ({ event }) => onEvent(event),
+      "tool.execute.after": ({ sessionID }) => escalation.onOutcome(sessionID),
+      "experimental.chat.system.transform": ({ sessionID }) => budget.enforce(sessionID),
+    },
+    commands: [
+      { name: "max", description: "Reset the counters and caps; with a prompt, run it in max mode", run: max },
+    ],
+    health: () => describe(config.value),
+  }
+}
+
+export const autoMax: Feature<AutoMaxSettings> = { config: autoMaxConfig, create }

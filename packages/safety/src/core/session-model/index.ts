@@ -1,0 +1,59 @@
+import type { Service } from "../context.ts"
+import type { SafetyEvent } from "../events.ts"
+import type { Done, Hooks } from "../hooks.ts"
+import { SessionMap } from "../session-map.ts"
+import { ModelOwner } from "./owner.ts"
+
+export type SessionModel = Pick<ModelOwner, "holderOf" | "take" | "release">
+
+/** The one owner of each session's model. Its hooks end leases, even if their feature is switched off meanwhile. */
+export const sessionModel: Service<SessionModel> = (context) => {
+  const owner = new ModelOwner(context)
+  const repairs = new SessionMap<Promise<void>>()
+
+  function endSpentLease(sessionID: string): Done {
+    for (const lease of owner.leasesAbove(sessionID)) {
+      const reason = lease.limitReached()
+      if (reason) return owner.release(lease.sessionID, reason, lease.terms.holder)
+    }
+  }
+
+  async function startAfresh(sessionID: string) {
+    await owner.release(sessionID, "you sent a new message")
+    await owner.repair(sessionID)
+  }
+
+  async function releaseAll() {
+    for (const sessionID of owner.leases.keys()) await owner.release(sessionID, "OpenCode is unloading the plugin")
+  }
+
+  function onEvent(event: SafetyEvent): Done {
+    switch (event.type) {
+      case "step.ended":
+        for (const lease of owner.leasesAbove(event.sessionID)) lease.countCost(event)
+        return endSpentLease(event.sessionID)
+      case "turn.ended":
+        for (const lease of owner.leasesAbove(event.sessionID)) lease.heirs.delete(event.sessionID)
+        return owner.release(event.sessionID, event.how === "finished" ? "the turn ended" : "the turn was cut short")
+      case "human.message":
+        return startAfresh(event.sessionID)
+      case "session.deleted":
+        repairs.delete(event.sessionID)
+        return owner.forget(event.sessionID)
+      case "plugin.closing":
+        return releaseAll()
+    }
+  }
+
+  const hooks: Hooks = {
+    event: ({ event }) => onEvent(event),
+    // Hosts wait for this hook, so a return made here always applies to the next request.
+    "tool.execute.before": ({ sessionID }) => endSpentLease(sessionID),
+    "experimental.chat.system.transform"({ sessionID }) {
+      owner.leasesAbove(sessionID)[0]?.countRequest(sessionID, context.host.modelOf(sessionID))
+      // A host may resume an interrupted turn with no new message.
+      return repairs.ensure(sessionID, () => owner.repair(sessionID))
+    },
+  }
+  return Object.assign(owner, { hooks })
+}

@@ -1,0 +1,108 @@
+import type { LiveConfig } from "../../core/config/live-config.ts"
+import type { Context } from "../../core/context.ts"
+import type { Done } from "../../core/hooks.ts"
+import { rootSessionOf } from "../../core/host.ts"
+import { outcomes } from "../../core/outcomes/index.ts"
+import type { Progress } from "../../core/outcomes/progress.ts"
+import { nameOf } from "../../core/session-model/choice.ts"
+import { sessionModel } from "../../core/session-model/index.ts"
+import { AUTO_MAX, type AutoMaxSettings } from "./config.ts"
+import type { Ledger } from "./ledger.ts"
+import { targetOf } from "./target.ts"
+
+/** The first strike is the nudge; the model gets two steps to act on it. */
+const STRIKES_TO_ESCALATE = 3
+
+function reasonToEscalate({ failures, alarm }: Progress, threshold: number): string | undefined {
+  if (failures >= threshold) return `${failures} calls in a row failed`
+  return alarm && alarm.kind !== "failures" && alarm.strikes >= STRIKES_TO_ESCALATE ? alarm.summary : undefined
+}
+
+/** Starts max mode and ends it on recovery. Its caps and the end of the turn are the lease's business. */
+export function createEscalation(config: LiveConfig<AutoMaxSettings>, context: Context, ledger: Ledger) {
+  const { host } = context
+  const account = context.use(outcomes)
+  const models = context.use(sessionModel)
+  /** Sessions whose present trouble has had its answer, even if that was no. */
+  const answered = new WeakSet<Progress>()
+  /** Sessions that run a `/max` prompt: they stay in max mode when things go well. */
+  const requested = new WeakSet<Progress>()
+  const toldProblems = new Set<string>()
+
+  account.isHelpComing = (sessionID) => {
+    const { failures } = account.of(sessionID)
+    return config.value.enabled && failures > 1 && failures < config.value.watchdog_threshold
+  }
+
+  function decline(sessionID: string, event: string, reason: string, text?: string): false {
+    context.audit.write({ feature: AUTO_MAX, event, sessionID, reason })
+    if (text) context.notify({ level: "warning", sessionID, text })
+    return false
+  }
+
+  async function start(sessionID: string, reason: string): Promise<boolean> {
+    const { model: wanted, dry_run, max_steps: maxSteps, cost_cap_usd: maxUsd } = config.value
+    const model = await targetOf(host, sessionID, wanted)
+    if ("problem" in model) {
+      const isNews = !toldProblems.has(model.problem) || requested.has(account.of(sessionID))
+      toldProblems.add(model.problem)
+      return decline(
+        sessionID,
+        "not-started",
+        model.problem,
+        isNews ? `Max mode cannot start. ${model.problem}` : undefined,
+      )
+    }
+    if (dry_run) {
+      const plan = `max mode would switch to ${nameOf(model)} (${reason})`
+      return decline(sessionID, "dry-run", plan, `Dry run: ${plan}.`)
+    }
+    const hasStarted = await models.take(sessionID, {
+      holder: AUTO_MAX,
+      title: "Max mode",
+      reason,
+      model,
+      maxSteps,
+      maxUsd,
+    })
+    if (hasStarted) account.of(sessionID).restartChain()
+    return hasStarted
+  }
+
+  async function escalate(sessionID: string, reason: string) {
+    const rootID = rootSessionOf(host, sessionID)
+    const cap = config.value.cost_cap_per_session
+    const count = (change: number) => ledger.update(rootID, { escalations: ledger.read(rootID).escalations + change })
+    if (ledger.read(rootID).escalations >= cap) {
+      const why = `cost_cap_per_session (${cap}) is used up`
+      return void decline(
+        sessionID,
+        "not-started",
+        why,
+        cap ? `Max mode not started: ${why}. /max re-arms it.` : undefined,
+      )
+    }
+    // Counted first, so that two subagents cannot both take the last one.
+    count(1)
+    if (!(await start(sessionID, reason))) count(-1)
+  }
+
+  return {
+    onOutcome(sessionID: string): Done {
+      const progress = account.of(sessionID)
+      if (progress.hasRecovered) {
+        const wasStuck = answered.delete(progress)
+        return wasStuck ? models.release(sessionID, "the agent recovered", AUTO_MAX) : undefined
+      }
+      if (answered.has(progress) || requested.has(progress) || models.holderOf(sessionID) === AUTO_MAX) return
+      const reason = reasonToEscalate(progress, config.value.watchdog_threshold)
+      if (!reason) return
+      answered.add(progress)
+      return escalate(sessionID, reason)
+    },
+    async onRequest(sessionID: string) {
+      requested.add(account.of(sessionID))
+      await start(sessionID, "you asked with /max")
+    },
+  }
+}
