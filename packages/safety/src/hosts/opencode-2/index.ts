@@ -1,5 +1,9 @@
 import type { Start } from "../../core/plugin.ts"
+import type { Api } from "./api.ts"
 
-export async function setup(_context: unknown, _start: Start): Promise<unknown> {
-  return undefined
+/** OpenCode 1 calls this too, with a context that has no tools; it must not pay for loading the adapter. */
+export async function setup(context: unknown, start: Start): Promise<unknown> {
+  const api = context as Api | undefined
+  if (!api?.tool?.hook) return undefined
+  return (await import("./adapter.ts")).attach(api, start)
 }

@@ -1,0 +1,94 @@
+import type { SafetyEvent, TurnEnd } from "../../core/events.ts"
+import type { Safety } from "../../core/plugin.ts"
+import type { HostEvent, ModelRef } from "./api.ts"
+import { MARKER_EVENT } from "./channel.ts"
+import { type Connection, modelIdOf } from "./host.ts"
+import { fromOpenCode2 } from "./names.ts"
+import { failureOf } from "./results.ts"
+import { newStep, type Session } from "./sessions.ts"
+import { reportFailure } from "./tools.ts"
+
+/** Each type of event has some of these. */
+interface Data {
+  sessionID: string
+  parentID?: string
+  model: ModelRef
+  cost?: number
+  text: string
+  id: string
+  name: string
+  error: { type: string; message: string }
+  marker: string
+}
+
+type Handler = (data: Data, session: Session) => unknown
+
+function handlersOf({ sessions, asker, transcript }: Connection, safety: Safety): Record<string, Handler> {
+  const emit = (event: SafetyEvent) => safety.hooks.event?.({ event })
+
+  function endStep({ sessionID, cost = 0 }: Data, { step }: Session) {
+    return step?.model && emit({ type: "step.ended", sessionID, model: modelIdOf(step.model), cost })
+  }
+
+  async function endTurn(sessionID: string, session: Session, how: TurnEnd) {
+    asker.withdraw("the turn was interrupted", sessionID)
+    await emit({ type: "turn.ended", sessionID, how })
+    session.step = undefined
+    if (!session.parentID) await transcript.flush(sessionID)
+  }
+
+  return {
+    "session.created": ({ sessionID }) => emit({ type: "session.created", sessionID }),
+    async "session.deleted"({ sessionID }) {
+      asker.withdraw("the session was deleted", sessionID)
+      await emit({ type: "session.deleted", sessionID })
+      sessions.delete(sessionID)
+    },
+    // A switch of ours may have overtaken the one that this event is about, so the host is asked.
+    "session.model.selected": ({ sessionID }) => sessions.refreshModel(sessionID),
+    "session.execution.started"(_, session) {
+      session.step ??= newStep()
+    },
+    "session.step.started"({ model }, { step }) {
+      if (step) step.model = model
+    },
+    "session.text.ended"({ text }, { step }) {
+      if (step) step.text += text
+    },
+    // A call with broken JSON reaches no hook, and the event of its failure does not name the tool.
+    "session.tool.input.started"({ id, name }, { step }) {
+      if (!step?.calls.has(id)) step?.calls.set(id, { ...fromOpenCode2(name, {}), reported: false })
+    },
+    "session.tool.failed"({ sessionID, id, error }, { step }) {
+      const call = step?.calls.get(id)
+      if (!step || !call) return
+      const failure = failureOf(error)
+      step.rejected ||= error.type === "aborted" && failure.cause === "rejected"
+      return reportFailure(safety, sessionID, id, call, failure)
+    },
+    "session.step.ended": endStep,
+    "session.step.failed": endStep,
+    "session.execution.succeeded": ({ sessionID }, session) => endTurn(sessionID, session, "finished"),
+    "session.execution.failed": ({ sessionID }, session) => endTurn(sessionID, session, "error"),
+    "session.execution.interrupted": ({ sessionID }, session) =>
+      endTurn(sessionID, session, session.step?.rejected ? "rejected" : "aborted"),
+  }
+}
+
+/** Handles the host's events one after another, until the plugin is unloaded. */
+export async function followEvents(connection: Connection, safety: Safety) {
+  const { api, sessions, channel } = connection
+  const handlers = handlersOf(connection, safety)
+
+  async function handle({ type, location, data }: HostEvent<Data>) {
+    if (location && location.directory !== api.location.directory) return
+    if (type === MARKER_EVENT) return channel.markerArrived(data.marker)
+    if (type === "session.created" && location) sessions.add(data.sessionID, data)
+    const session = sessions.get(data.sessionID)
+    if (session) await handlers[type]?.(data, session)
+  }
+
+  for await (const event of api.event.subscribe<Data>({ types: [MARKER_EVENT, ...Object.keys(handlers)] })) {
+    await handle(event).catch((error) => safety.recordError(event.type, error))
+  }
+}

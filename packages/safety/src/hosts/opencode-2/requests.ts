@@ -1,0 +1,71 @@
+// What goes to the model. The host builds these messages anew for each request, so edits are not stored.
+import type { HistoryText, Hooks, ModelRequest } from "../../core/hooks.ts"
+import { stringsIn, withStrings } from "../strings.ts"
+import type { Part, Request } from "./api.ts"
+import { isTranscriptLine } from "./transcript.ts"
+
+type Source = HistoryText["source"]
+
+/** These reach the model as messages from the user. A checkpoint quotes the stored, unmasked history. */
+const SOURCES_BY_OPENING: [string, Source][] = [
+  ["The following shell command was executed by the user:", "user-shell"],
+  ["<shell id=", "background"],
+  ["<subagent ", "background"],
+  ["<execute ", "background"],
+  ["<conversation-checkpoint>", "background"],
+]
+
+/** `opencode run --file` appends the file to the prompt's own text. */
+const INLINE_FILE = '\n\n<file name="'
+
+interface Editable {
+  texts: HistoryText[]
+  writeBack(): void
+}
+
+function editable<Value>(source: Source, value: Value, set: (value: Value) => void): Editable {
+  const texts = stringsIn(value).map((text) => ({ source, text }))
+  const edited = () => texts.map(({ text }) => text)
+  return { texts, writeBack: () => set(withStrings(value, edited())) }
+}
+
+function editableUserText(part: Part, text: string): Editable | undefined {
+  const opening = SOURCES_BY_OPENING.find(([opening]) => text.startsWith(opening))
+  const start = opening || part.metadata?.attachment ? 0 : text.indexOf(INLINE_FILE)
+  if (start < 0) return undefined
+  return editable(opening?.[1] ?? "attachment", text.slice(start), (edited) => {
+    part.text = text.slice(0, start) + edited
+  })
+}
+
+function editableOf(role: string, part: Part): Editable | undefined {
+  if (part.type === "tool-call") return editable("tool-input", part.input, (input) => Object.assign(part, { input }))
+  const { result } = part
+  if (result?.type === "error") {
+    return editable("tool-error", result.value, (value) => Object.assign(part, { result: { ...result, value } }))
+  }
+  return role === "user" && part.text ? editableUserText(part, part.text) : undefined
+}
+
+export async function transformMessages(hooks: Hooks, request: Request, purpose: "agent" | "other") {
+  request.messages = request.messages.filter((message) => !isTranscriptLine(message))
+  const editables = request.messages.flatMap(({ role, content }) =>
+    content.flatMap((part) => editableOf(role, part) ?? []),
+  )
+  const edited: ModelRequest = { texts: editables.flatMap(({ texts }) => texts), notes: [] }
+  await hooks["experimental.chat.messages.transform"]?.({ sessionID: request.sessionID, purpose }, edited)
+  for (const { writeBack } of editables) writeBack()
+  if (purpose !== "agent" || !edited.notes.length) return
+  request.messages.push({ role: "user", content: [{ type: "text", text: edited.notes.join("\n\n") }] })
+}
+
+export async function transformSystem(hooks: Hooks, request: Request) {
+  const system = request.system.map(({ text }) => text)
+  await hooks["experimental.chat.system.transform"]?.({ sessionID: request.sessionID }, { system })
+  request.system = system.map((text, index) => ({ ...request.system[index], type: "text", text }))
+}
+
+/** The host picks the shell from its config and the environment, and names it only to the model. */
+export function shellOf(request: Request): string | undefined {
+  return request.tools?.shell?.description.match(/Commands run on \S+ using (\S+)\. /)?.[1]
+}

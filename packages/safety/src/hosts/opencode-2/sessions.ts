@@ -1,0 +1,65 @@
+import type { ToolArgs } from "../../core/hooks.ts"
+import type { Api, ModelRef } from "./api.ts"
+
+export interface OpenCall {
+  tool: string
+  args: ToolArgs
+  /** Its outcome has reached the features. */
+  reported: boolean
+}
+
+/** What lasts from one model request to the next. */
+export interface Step {
+  calls: Map<string, OpenCall>
+  model?: ModelRef
+  text: string
+  /** A human said no to one of the host's own prompts, which ends the turn. */
+  rejected: boolean
+}
+
+export interface Session {
+  parentID?: string
+  /** The model that was picked for it. */
+  model?: ModelRef
+  /** What it runs on until one is picked. */
+  defaultModel?: ModelRef
+  /** Set while a turn runs. */
+  step?: Step
+}
+
+/** Past this many, the oldest idle session is forgotten; its next hook looks it up again. */
+const KEPT_SESSIONS = 2000
+
+export const newStep = (): Step => ({ calls: new Map(), text: "", rejected: false })
+
+/** The sessions of our directory. The host sends every directory's events to every instance of a plugin. */
+export class Sessions extends Map<string, Session> {
+  constructor(private readonly api: Api) {
+    super()
+  }
+
+  add(sessionID: string, { parentID, model }: Session): Session {
+    const session = this.get(sessionID) ?? { parentID, model }
+    this.set(sessionID, session)
+    if (this.size > KEPT_SESSIONS) this.delete(this.keys().find((id) => !this.get(id)?.step) ?? "")
+    return session
+  }
+
+  /** For hooks, which only ever get our own sessions. Its ancestors are known afterwards too. */
+  async meet(sessionID: string): Promise<Session> {
+    const session = this.get(sessionID) ?? this.add(sessionID, await this.api.session.get({ sessionID }))
+    if (session.parentID) await this.meet(session.parentID)
+    return session
+  }
+
+  async refreshModel(sessionID: string): Promise<void> {
+    const session = await this.meet(sessionID)
+    session.model = (await this.api.session.get({ sessionID })).model
+    if (!session.model) session.defaultModel = (await this.api.model.default()).data ?? undefined
+  }
+
+  rootOf(sessionID: string): string {
+    const parentID = this.get(sessionID)?.parentID
+    return parentID ? this.rootOf(parentID) : sessionID
+  }
+}

@@ -1,0 +1,102 @@
+// Code mode: `execute` runs a script that calls MCP tools and `fetch`. Each of those is gated and masked, and the
+// script as a whole is the one outcome that features count.
+import type { HistoryText, ToolArgs } from "../../core/hooks.ts"
+import type { Safety } from "../../core/plugin.ts"
+import { messageOf } from "../../core/text.ts"
+import { stringsIn, withStrings } from "../strings.ts"
+import type { Evaluation, Result, ToolEnd, ToolStart } from "./api.ts"
+import type { Connection } from "./host.ts"
+import { fromOpenCode2, isFields, toOpenCode2 } from "./names.ts"
+import { type Failure, failureOf, failureOfThrown, isFailedScript, readResult, withEdits } from "./results.ts"
+import type { OpenCall } from "./sessions.ts"
+
+const READING_METHODS = ["GET", "HEAD", "OPTIONS"]
+
+const quoted = (word: unknown) => `'${String(word).replaceAll("'", `'\\''`)}'`
+
+export async function reportFailure(safety: Safety, sessionID: string, callID: string, call: OpenCall, how: Failure) {
+  if (call.reported) return
+  call.reported = true
+  const { tool, args } = call
+  await safety.hooks.event?.({ event: { type: "tool.failed", tool, sessionID, callID, args, ...how } })
+}
+
+export function createToolHooks({ sessions }: Connection, safety: Safety) {
+  const { hooks } = safety
+  let innerCalls = 0
+
+  const callsOf = (sessionID: string) => sessions.get(sessionID)?.step?.calls
+
+  function isInsideScript({ tool, sessionID, id }: ToolStart): boolean {
+    const outer = callsOf(sessionID)?.get(id)
+    return tool !== "execute" && outer?.tool === "execute" && !outer.reported
+  }
+
+  async function gate(tool: string, sessionID: string, callID: string, args: ToolArgs) {
+    await hooks["tool.execute.before"]?.({ tool, sessionID, callID }, { args })
+  }
+
+  /** Masks a result that is not an outcome of its own, as text in the history is masked. */
+  async function masked(sessionID: string, result: Result, source: HistoryText["source"]): Promise<Result> {
+    const texts = stringsIn(result).map((text) => ({ source, text }))
+    await hooks["experimental.chat.messages.transform"]?.({ sessionID, purpose: "other" }, { texts, notes: [] })
+    return withStrings(
+      result,
+      texts.map(({ text }) => text),
+    )
+  }
+
+  /** The one hook that may throw: that refuses the call. */
+  async function before(event: ToolStart) {
+    const { sessionID, id } = event
+    if (!sessions.has(sessionID)) await sessions.meet(sessionID)
+    const call = { ...fromOpenCode2(event.tool, event.input), reported: false }
+    const isInner = isInsideScript(event)
+    if (!isInner) callsOf(sessionID)?.set(id, call)
+    try {
+      await gate(call.tool, sessionID, isInner ? `${id}.${++innerCalls}` : id, call.args)
+    } catch (error) {
+      const { cause } = failureOf({ message: messageOf(error) })
+      const failure: Failure = { error: messageOf(error), cause: cause === "rejected" ? cause : "refused" }
+      if (!isInner) await reportFailure(safety, sessionID, id, call, failure)
+      throw error
+    }
+    if (isFields(event.input)) event.input = toOpenCode2(call.tool, call.args).args
+  }
+
+  async function after(event: ToolEnd) {
+    const { sessionID, id } = event
+    if (isInsideScript(event)) {
+      if (event.status === "completed") event.result = await masked(sessionID, event.result, "background")
+      return
+    }
+    const call = { ...fromOpenCode2(event.tool, event.input), reported: false }
+    const { tool, args } = call
+    callsOf(sessionID)?.set(id, call)
+    if (event.status === "error") return reportFailure(safety, sessionID, id, call, failureOfThrown(event.error))
+    if (isFailedScript(tool, event.result)) {
+      event.result = await masked(sessionID, event.result, "tool-error")
+      return reportFailure(safety, sessionID, id, call, failureOf({ message: readResult(tool, event.result).output }))
+    }
+    call.reported = true
+    const result = readResult(tool, event.result)
+    await hooks["tool.execute.after"]?.({ tool, sessionID, callID: id, args }, result)
+    event.result = withEdits(tool, event.result, result)
+  }
+
+  /** A script's `fetch` skips tool hooks. One that can change something is also judged as the same `curl` would be. */
+  async function gateFetch(evaluation: Evaluation) {
+    const { action, sessionID, metadata: { method, url } = {} } = evaluation
+    if (action !== "webfetch" || typeof method !== "string") return
+    const callID = `${evaluation.source?.id}.${++innerCalls}`
+    try {
+      await gate("webfetch", sessionID, callID, { url })
+      if (READING_METHODS.includes(method)) return
+      await gate("bash", sessionID, callID, { command: `curl -X ${quoted(method)} ${quoted(url)}` })
+    } catch (error) {
+      Object.assign(evaluation, { effect: "deny", message: messageOf(error) })
+    }
+  }
+
+  return { before, after, gateFetch }
+}

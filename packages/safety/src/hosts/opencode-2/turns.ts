@@ -1,0 +1,42 @@
+import type { TurnStopping } from "../../core/events.ts"
+import type { Safety } from "../../core/plugin.ts"
+import type { Request, SessionHooks } from "./api.ts"
+import type { Connection } from "./host.ts"
+import { shellOf, transformMessages, transformSystem } from "./requests.ts"
+import { newStep } from "./sessions.ts"
+
+const CONTINUATION_LABEL = "The safety plugin told the agent to go on"
+
+/** Each of these first catches up with the host's events, so that features hear of things in the order they happened. */
+export function createTurnHooks({ api, host, sessions, channel, transcript }: Connection, { hooks }: Safety) {
+  async function prompt({ sessionID }: SessionHooks["prompt"]) {
+    const session = await sessions.meet(sessionID)
+    await channel.catchUp()
+    await sessions.refreshModel(sessionID)
+    if (session.parentID) return
+    await hooks.event?.({ event: { type: "human.message", sessionID } })
+    await transcript.flush(sessionID)
+  }
+
+  async function context(request: Request) {
+    const session = await sessions.meet(request.sessionID)
+    session.defaultModel = request.model
+    await channel.catchUp()
+    session.step = newStep()
+    host.shell = shellOf(request) ?? host.shell
+    await transformMessages(hooks, request, "agent")
+    await transformSystem(hooks, request)
+  }
+
+  async function idle({ sessionID, background }: SessionHooks["experimental.idle"]) {
+    // The agent is only waiting: the subagent's report will wake it.
+    if (background.some(({ kind }) => kind === "subagent")) return
+    await channel.catchUp()
+    const event: TurnStopping = { type: "turn.stopping", sessionID, text: sessions.get(sessionID)?.step?.text ?? "" }
+    await hooks.event?.({ event })
+    if (!event.nextPrompt) return
+    await api.session.synthetic({ sessionID, text: event.nextPrompt, description: CONTINUATION_LABEL })
+  }
+
+  return { prompt, context, idle }
+}
