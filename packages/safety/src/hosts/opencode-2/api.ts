@@ -11,6 +11,7 @@ export interface ModelRef {
 export interface SessionInfo {
   id: string
   parentID?: string
+  agent?: string
   cost: number
   model?: ModelRef
 }
@@ -113,6 +114,7 @@ type Transform<Item> = (edit: (editor: { add(item: Item): void }) => void) => Pr
 export interface Api {
   app: { version: string }
   location: { directory: string }
+  agent: { list(): Promise<{ data: { id: string; model?: ModelRef }[] }> }
   command: {
     transform: Transform<{ name: string; description: string; execute(invocation: Invocation): Promise<void> }>
   }

@@ -8,7 +8,8 @@ interface Pending {
   sessionID: string
   /** Set once the prompt is up. */
   reading?: Reading
-  giveUp(why: string): void
+  /** Answers in the user's place, and takes the prompt down. */
+  close(answer: Answer): void
 }
 
 export interface Asker {
@@ -17,6 +18,8 @@ export interface Asker {
   evaluate(evaluation: Evaluation): void
   /** Takes down the prompts of a session, or all. The host leaves them up when a turn is interrupted. */
   withdraw(why: string, sessionID?: string): void
+  /** A TUI has said that it will approve this prompt by itself. */
+  autoAccept(token: string): void
 }
 
 /** `opencode run` rejects every prompt with a message that says this. */
@@ -66,13 +69,13 @@ export function createAsker(api: Api): Asker {
       const { promise, resolve } = Promise.withResolvers<Answer>()
       const pending: Pending = {
         sessionID: prompt.sessionID,
-        giveUp(why) {
-          resolve({ kind: "nobody", why })
+        close(answer) {
+          resolve(answer)
           takeDown(prompt.sessionID, token).catch(() => {})
         },
       }
       prompts.set(token, pending)
-      const timer = setTimeout(pending.giveUp, prompt.timeoutMs, "nobody answered in time")
+      const timer = setTimeout(pending.close, prompt.timeoutMs, { kind: "nobody", why: "nobody answered in time" })
       const answer = await Promise.race([promise, raise(prompt, token, pending)])
       clearTimeout(timer)
       pending.reading?.stop()
@@ -86,7 +89,10 @@ export function createAsker(api: Api): Asker {
       pending.reading ??= startReading()
     },
     withdraw(why, sessionID) {
-      for (const pending of prompts.values()) if (!sessionID || pending.sessionID === sessionID) pending.giveUp(why)
+      for (const pending of prompts.values()) {
+        if (!sessionID || pending.sessionID === sessionID) pending.close({ kind: "nobody", why })
+      }
     },
+    autoAccept: (token) => prompts.get(token)?.close({ kind: "automatic" }),
   }
 }

@@ -1,13 +1,20 @@
-// The plugin's own events on the host's bus: toasts for the TUI, and markers for ourselves.
+// The plugin's own messages on the host's bus: to and from our TUI plugin, and markers for ourselves.
 import type { Notice } from "../../core/host.ts"
 import type { Api } from "./api.ts"
 
 const CHANNEL_ID = "sffmc-safety"
-const ANY_OBJECT = { schema: { type: "object" } }
+const OBJECT = { type: "object" }
 const MARKER_TIMEOUT_MS = 5000
 
 export const NOTICE_EVENT = `rpc.${CHANNEL_ID}.notice`
 export const MARKER_EVENT = `rpc.${CHANNEL_ID}.marker`
+export const AUTO_ACCEPT_CALL = { rpcID: CHANNEL_ID, method: "autoAccept" }
+
+const DEFINITION = {
+  id: CHANNEL_ID,
+  methods: { autoAccept: { input: OBJECT, output: OBJECT } },
+  events: { notice: { schema: OBJECT }, marker: { schema: OBJECT } },
+}
 
 export interface Channel {
   toast(notice: Notice): void
@@ -16,10 +23,13 @@ export interface Channel {
   markerArrived(marker: string): void
 }
 
-export function openChannel(api: Api): Channel {
+export function openChannel(api: Api, onAutoAccept: (token: string) => void): Channel {
   const waiting = new Map<string, () => void>()
-  const definition = { id: CHANNEL_ID, methods: {}, events: { notice: ANY_OBJECT, marker: ANY_OBJECT } }
-  const registration = Promise.try(() => api.rpc.register(definition, {})).catch(() => undefined)
+  async function autoAccept({ token }: { token: string }) {
+    onAutoAccept(token)
+    return {}
+  }
+  const registration = Promise.try(() => api.rpc.register(DEFINITION, { autoAccept })).catch(() => undefined)
 
   async function emit(name: string, data: object): Promise<boolean> {
     const sent = (await registration)?.events.emit(name, data).then(() => true)

@@ -44,7 +44,7 @@ async function costOfTree(api: Api, session: SessionInfo): Promise<number> {
 export function connect(api: Api): Connection {
   const sessions = new Sessions(api)
   const asker = createAsker(api)
-  const channel = openChannel(api)
+  const channel = openChannel(api, asker.autoAccept)
   const transcript = createTranscript(api, sessions)
   const host: Connection["host"] = {
     name: `OpenCode ${api.app.version}`,

@@ -54,8 +54,15 @@ export class Sessions extends Map<string, Session> {
 
   async refreshModel(sessionID: string): Promise<void> {
     const session = await this.meet(sessionID)
-    session.model = (await this.api.session.get({ sessionID })).model
-    if (!session.model) session.defaultModel = (await this.api.model.default()).data ?? undefined
+    const { model, agent } = await this.api.session.get({ sessionID })
+    session.model = model
+    if (!model) session.defaultModel = await this.defaultModelOf(agent)
+  }
+
+  /** The default agent is listed first. */
+  private async defaultModelOf(agentID?: string): Promise<ModelRef | undefined> {
+    const agent = (await this.api.agent.list()).data.find(({ id }) => id === (agentID ?? id))
+    return agent?.model ?? (await this.api.model.default()).data ?? undefined
   }
 
   rootOf(sessionID: string): string {
