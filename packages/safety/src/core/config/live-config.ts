@@ -35,6 +35,13 @@ export interface LiveConfig<Settings extends object> {
 
 export const ABSENT = "absent"
 
+let reader: typeof import("./read-config.ts") | undefined
+
+/** For a process that cannot `require` it on first use: the TUIs load a plugin's files asynchronously. */
+export async function loadConfigReader(): Promise<void> {
+  reader = await import("./read-config.ts")
+}
+
 /** Changes whenever the file does. */
 export function fileStamp(path: string): string {
   try {
@@ -57,7 +64,7 @@ export function watchConfig<Settings extends object>(
   function load(): { settings?: Partial<Settings>; problems: ConfigProblem[] } {
     if (stamp === ABSENT) return { settings: {}, problems: [] }
     try {
-      const { readConfig }: typeof import("./read-config.ts") = require("./read-config.ts")
+      const { readConfig }: typeof import("./read-config.ts") = reader ?? require("./read-config.ts")
       return readConfig(spec, path)
     } catch (error) {
       return { problems: [{ level: "error", text: `${path}: ${messageOf(error)}` }] }
