@@ -1,0 +1,157 @@
+// What the standard libraries' calls are worth, and what they come to in bash.
+import {
+  CURRENT_FOLDER,
+  environmentValue,
+  expandTilde,
+  expandWildcards,
+  fromBash,
+  HOME,
+  isUnknown,
+  joinPath,
+  literal,
+  literalOf,
+  sourceOf,
+  TEMP_FOLDER,
+  UNKNOWN,
+  type Value,
+  wordsOf,
+} from "../values.ts"
+
+export interface Call {
+  /** Dotted, with import aliases resolved: `shutil.rmtree`. A method of a value starts with the dot. */
+  name: string
+  /** A method's receiver comes first. */
+  args: Value[]
+  /** Keyword arguments, and the keys of an options object. */
+  options: Map<string, Value>
+}
+
+type Entry<Result> = [name: RegExp, meaning: (first: Value, call: Call) => Result | undefined]
+
+const variableNamed = (name: Value) => environmentValue(literalOf(name) ?? "")
+const same = (first: Value) => first
+
+/** Each part that is absolute starts the path afresh. */
+export function resolvePath(parts: Value[]): Value {
+  return joinPath(
+    parts.slice(
+      Math.max(
+        0,
+        parts.findLastIndex((part) => literalOf(part)?.startsWith("/")),
+      ),
+    ),
+  )
+}
+
+const VALUES: Entry<Value>[] = [
+  [/^(path(\.posix)?|File)\.join$|^join$|^File\.Spec\.cat(dir|file)$/, (_, { args }) => joinPath(args)],
+  [
+    /^os\.path\.join$|^(path\.)?resolve$|(^|\.)Path(name\.new)?$|^\.joinpath$/,
+    (_, { args }) => (args.length ? resolvePath(args) : CURRENT_FOLDER),
+  ],
+  [/\.(expanduser|expand_path)$/, expandTilde],
+  [
+    /^(str|String|os\.path\.(abspath|realpath|normpath)|\.(resolve|absolute|to_s|toString)|Bun\.file|(sqlalchemy\.)?text)$/,
+    same,
+  ],
+  [/(^|\.)(homedir|Path\.home|Dir\.home)$/, () => HOME],
+  [/(^|\.)(getcwd|cwd|Dir\.pwd)$/, () => CURRENT_FOLDER],
+  [/(^|\.)(gettempdir|tmpdir|sys_get_temp_dir)$/, () => TEMP_FOLDER],
+  [/(^|\.)(mkdtemp(Sync)?|TemporaryDirectory|mktmpdir|tempdir)$/, () => fromBash('"$(mktemp -d)"')],
+  [/^(os\.environ|process\.env|\$?_?ENV)(\.get|\.fetch)?$|(^|\.)getenv$/, variableNamed],
+  [/^process\.env\.\w+$/, (_, { name }) => environmentValue(name.slice("process.env.".length))],
+  [
+    /^(glob\.i?|Dir\.)?glob(Sync)?$|^Dir$/,
+    (first) => (sourceOf(first).includes("**") ? UNKNOWN : expandWildcards(first)),
+  ],
+  [/^\.(glob|iterdir)$/, (first, { args }) => joinPath([first, expandWildcards(args[1] ?? literal("*"))])],
+  [/^\.rglob$/, (first, { args }) => fromBash(`$(find ${wordsOf(first)} -name ${wordsOf(args[1] ?? UNKNOWN)})`)],
+  [
+    /^(shlex)?\.split$/,
+    (first, { args }) =>
+      args.length > 1
+        ? UNKNOWN
+        : literalOf(first)
+            ?.split(/\s+/)
+            .map((word) => [word]),
+  ],
+]
+
+/** Scripts touch single files through variables all the time; only a path that can be named is judged. */
+const onFile = (command: string) => (path: Value) => (isUnknown(path) ? undefined : `${command} ${wordsOf(path)}`)
+const onPair =
+  (command: string) =>
+  (from: Value, { args: [, to = UNKNOWN] }: Call) =>
+    isUnknown(from) || isUnknown(to) ? undefined : `${command} ${wordsOf(from)} ${wordsOf(to)}`
+const removeTree = (path: Value) => `rm -r -- ${wordsOf(path)}`
+
+function open(path: Value, { args, options }: Call): string | undefined {
+  const mode = literalOf(options.get("mode") ?? args[1]) ?? "r"
+  return onFile(mode.includes("w") ? ": >" : mode.includes("a") ? ": >>" : "cat --")(path)
+}
+
+/** Perl's `open(HANDLE, MODE, PATH)`, or with the mode in front of the path. */
+function perlOpen(_handle: Value, { args: [, second, third] }: Call): string | undefined {
+  const [, mode, path = ""] = /^(>>|>|<)\s*(.*)$/s.exec(literalOf(second) ?? "") ?? []
+  return mode && onFile(mode === "<" ? "cat --" : `: ${mode}`)(third ?? literal(path))
+}
+
+function run(first: Value, { name, args, options }: Call): string | undefined {
+  const isArgv =
+    first.length > 1 || /spawn|execFile|execa|^os\.exec/i.test(name) || (name === "system" && args.length > 1)
+  const argv = name === "system" ? args.flat() : [...first, ...(args[1] && !isUnknown(args[1]) ? args[1] : [])]
+  if (isUnknown(first.slice(0, 1).map((text) => text.slice(0, 1)))) return undefined
+  const command =
+    isArgv && !options.has("shell") ? wordsOf(argv) : sourceOf(argv).replaceAll("\n", argv.length > 1 ? " " : "\n")
+  const folder = options.get("cwd") ?? options.get("chdir")
+  return `(${folder ? `cd ${wordsOf(folder)} && ` : ""}bash -c ${wordsOf(literal(command))})`
+}
+
+const FS = String.raw`^((fs|fse|fsp|fs-extra|fs[./]promises|Deno)\.)?`
+
+const EFFECTS: Entry<string>[] = [
+  [
+    /(^|\.)(rmtree|remove_tree|rm_rf?|remove_dir|remove_entry(_secure)?|rimraf(Sync|\.sync)?|emptyDir(Sync)?)$/,
+    removeTree,
+  ],
+  [/^(fs-extra|fse|fs)\.remove(Sync)?$/, removeTree],
+  [
+    new RegExp(`${FS}(rm|rmdir)(Sync)?$|^Deno\\.remove`),
+    (path, { options }) => (options.has("recursive") ? removeTree(path) : onFile("rm --")(path)),
+  ],
+  [/(^|\.)unlink(Sync)?$|^os\.remove$|^File\.delete$|^FileUtils\.(rm|rm_f|remove)$/, onFile("rm --")],
+  [/^(shutil\.move|os\.(rename|replace)|FileUtils\.(mv|move))$|(^|\.)rename(Sync)?$/, onPair("mv --")],
+  [/^shutil\.copy\w*$|^FileUtils\.(cp|cp_r|copy)$|(^|\.)(copyFile|cp)(Sync)?$/, onPair("cp -r --")],
+  [
+    /(^|\.)(writeFile(Sync)?|write_text|write_bytes|writeTextFile(Sync)?|file_put_contents|truncateSync)$|^(File|IO|Bun)\.write$|^os\.truncate$/,
+    onFile(": >"),
+  ],
+  [/(^|\.)appendFile(Sync)?$/, onFile(": >>")],
+  [
+    /(^|\.)(readFile(Sync)?|read_text|read_bytes|readTextFile(Sync)?|file_get_contents|readfile)$|^(File|IO)\.read(lines)?$/,
+    onFile("cat --"),
+  ],
+  [/^(io|codecs|File)?\.?open$/, (first, call) => (isUnknown(first) ? perlOpen(first, call) : open(first, call))],
+  [/^((os|process|Dir)\.)?chdir$/, (path) => `cd ${wordsOf(path)}`],
+  [
+    /^(os\.(system|popen)|subprocess\.(run|call|check_\w+|Popen|get\w*output)|IO\.popen|Open3\.\w+|Kernel\.system|Bun\.spawn(Sync)?|(Bun\.)?\$)$/,
+    run,
+  ],
+  [/^(child_process\.)?(exec|spawn|execFile)(Sync)?$|^(system|shell_exec|passthru|popen|execa)$/, run],
+  [/\.flush_?(all|db)$/i, () => "redis-cli flushall"],
+  [/\.(drop_?database|drop_all|drop_collection)$/i, () => "sql drop database"],
+]
+
+export const SQL_CALL =
+  /(?<!^subprocess|^child_process)\.(execute(script|many)?|exec(_driver_sql)?|query|run|raw|do|prepare|\$executeRaw\w*)$/
+
+/** Every word that a name above ends in. A script with none of them need not be read. */
+export const WORTH_READING =
+  /rm|remove|unlink|delete|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|\.run|\.raw|do\b|`|qx|%x/i
+
+function lookUp<Result>(entries: Entry<Result>[], call: Call): Result | undefined {
+  return entries.find(([name]) => name.test(call.name))?.[1](call.args[0] ?? UNKNOWN, call)
+}
+
+export const valueOfCall = (call: Call) => lookUp(VALUES, call) ?? UNKNOWN
+export const effectOfCall = (call: Call) => lookUp(EFFECTS, call)
