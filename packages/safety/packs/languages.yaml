@@ -1,0 +1,3 @@
+name: languages
+description: Other shells and inline scripts, which are translated and then meet the other packs' rules.
+programs: {}

@@ -1,0 +1,35 @@
+import type { Invocation, Operation, Place } from "./types.ts"
+
+/** Whatever is left out is as in the invocation that is being looked into. */
+export interface Setting {
+  place?: Place
+  /** A word, resolved like any path. */
+  cwd?: string
+  stdin?: string
+  /** `$0`, `$1` and so on, for shell text. */
+  parameters?: readonly string[]
+  env?: ReadonlyMap<string, string>
+}
+
+export interface FileOptions {
+  recursive?: boolean
+  from?: string
+}
+
+/** How an extractor reports what it found. All of it meets the same rules, under the outer command's text. */
+export interface Emit {
+  /** Bash text that would run. */
+  shell(text: string, setting?: Setting): void
+  /** A program and its arguments, real or made up: `["sql", "drop", "table", "users"]`. */
+  argv(words: readonly string[], setting?: Setting): void
+  /** An effect of the invocation itself. */
+  file(operation: Operation, word: string, options?: FileOptions): void
+  /** Something could not be read, so the call asks. */
+  incomplete(why: string): void
+}
+
+/** Looks inside a program's arguments or input. Not called for `--help` or a dry run. */
+export type Extractor = (invocation: Invocation, emit: Emit) => void
+
+/** By the name that a `programs` entry gives as its `extractor`. Each is loaded on first use, with `require`. */
+export type Extractors = Record<string, () => Extractor>

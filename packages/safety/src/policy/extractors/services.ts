@@ -1,0 +1,3 @@
+import type { Extractors } from "../extractor.ts"
+
+export const serviceExtractors: Extractors = {}

@@ -1,0 +1,95 @@
+// The format of packs and of users' rules, as written in YAML. docs/rules.md describes it.
+import type { Action, Operation, PathClass, Place, Risk } from "./types.ts"
+
+export type OneOrMore<T> = T | T[]
+
+export const listOf = <T>(value: OneOrMore<T> | undefined): T[] =>
+  value === undefined ? [] : Array.isArray(value) ? value : [value]
+
+export interface FileMatch {
+  operation?: OneOrMore<Operation>
+  class?: OneOrMore<PathClass>
+  path?: OneOrMore<string>
+  recursive?: boolean
+  exists?: boolean
+}
+
+export interface Match {
+  tool?: OneOrMore<string>
+  program?: OneOrMore<string>
+  subcommand?: OneOrMore<string>
+  except?: OneOrMore<string>
+  flags?: OneOrMore<string>
+  without?: OneOrMore<string>
+  operands?: OneOrMore<string>
+  env?: OneOrMore<string>
+  place?: OneOrMore<Place>
+  files?: FileMatch
+  command_match?: string
+  path_outside?: string
+}
+
+export interface Rule {
+  id?: string
+  action: Action
+  risk?: Risk
+  reason?: string
+  instead?: string
+  /** In a pack, a list means any of them. */
+  match: OneOrMore<Match>
+  /** In a user's `allow`: the ids of the built-in rules that it lifts. */
+  lifts?: OneOrMore<string>
+  /** Packs only. */
+  clearable?: boolean
+  examples?: { match?: string[]; pass?: string[] }
+}
+
+/** How a wrapper names what it runs. */
+export interface Wraps {
+  /** Operands that come before the command, such as a host name or a duration. */
+  skip?: number
+  /** The command is the value of one of these flags, as shell text. */
+  flag?: OneOrMore<string>
+  /** The command's words are joined and given to a shell. */
+  shell?: boolean
+  /** The command starts after `--`; without one, nothing is run. */
+  dashes?: boolean
+  /** Words put before the command's own. */
+  prefix?: string[]
+  /** Flags whose value is the folder that the command runs in. */
+  chdir?: OneOrMore<string>
+  place?: Place
+}
+
+export interface Program {
+  /** Other names of the same program. */
+  names?: string[]
+  /** Spelling to main spelling. */
+  aliases?: Record<string, string>
+  /** Flags that take a value. */
+  values?: string[]
+  /** Flags that are known to take none. */
+  switches?: string[]
+  /** `-destroy` is one flag, the same as `--destroy`. */
+  single_dash?: boolean
+  /** A long flag may be cut short, if it is listed in this entry. */
+  abbreviations?: boolean
+  /** Flag patterns that make a call a dry run. */
+  harmless?: string[]
+  /** What it does to the files that its operands name. */
+  files?: Operation
+  /** What it does to the files that these flags name. */
+  file_flags?: Record<string, Operation>
+  wraps?: Wraps
+  extractor?: string
+  /** Additions that hold after a subcommand word, or any of `a|b`. They nest. */
+  subcommands?: Record<string, Program>
+}
+
+export interface Pack {
+  /** What `packs` in rules.yaml switches. */
+  name: string
+  description: string
+  programs?: Record<string, Program>
+  rules?: Rule[]
+}

@@ -1,0 +1,111 @@
+export type Action = "allow" | "ask" | "deny"
+export type Risk = "safe" | "caution" | "warning" | "danger"
+
+/** `remote` is another machine or a running container; `throwaway` is a container made for this one command. */
+export type Place = "local" | "remote" | "throwaway"
+
+export const OPERATIONS = ["read", "create", "edit", "write", "move", "delete", "chmod"] as const
+/**
+ * `read` shows or copies the content, `create` leaves an existing file alone, `edit` appends or changes in place,
+ * `write` replaces the content, `move` is the source of a rename, and `chmod` covers owners too.
+ */
+export type Operation = (typeof OPERATIONS)[number]
+
+export const PATH_CLASSES = [
+  "root",
+  "system",
+  "device",
+  "home",
+  "dotfile",
+  "project-root",
+  "project",
+  "git",
+  "temp",
+  "cache",
+  "secret",
+  "guard",
+  "outside",
+  "remote",
+  "unknown",
+] as const
+/** Each is described in docs/rules.md. */
+export type PathClass = (typeof PATH_CLASSES)[number]
+
+export interface FileEffect {
+  operation: Operation
+  /** Absolute, with symlinks followed as the operation would. With `glob`, the folder that the pattern starts in. */
+  path: string | undefined
+  /** A pattern relative to `path` that covers at least what would be touched. `find` becomes `**` and its name test. */
+  glob?: string
+  class: PathClass
+  /** Folders go with all that they hold. */
+  recursive: boolean
+  /** Whether `path` was there before the call. Assumed when it cannot be looked at. */
+  exists: boolean
+  /** The word that named it. */
+  word: string
+  /** For the destination of a move or copy: the word that named the source. */
+  from?: string
+}
+
+/** One program that would run, or one call of another tool. Words may hold `UNKNOWN`, and globs are not expanded. */
+export interface Invocation {
+  /** `bash` for all that comes from a command line. */
+  tool: string
+  /** Lower case, with no folder or `.exe`, by its main name. Empty for a bare redirection and for other tools. */
+  program: string
+  /** The program as typed, then its arguments. */
+  argv: readonly string[]
+  /** The words that are not flags or their values, subcommands included. */
+  operands: readonly string[]
+  /** Indexes of operands that follow an undeclared flag, and so may really be its value. */
+  doubtful: readonly number[]
+  /** How many operands came before `--`, if there was one. */
+  dashesAt?: number
+  /** By their main spelling, each with the values it was given. `--no-x` removes an earlier `--x`. */
+  flags: ReadonlyMap<string, readonly string[]>
+  /** What the command line has assigned so far, exported or not. */
+  env: ReadonlyMap<string, string>
+  /** Missing when it is not known. */
+  cwd: string | undefined
+  place: Place
+  /** The text on standard input, when the command line tells. */
+  stdin: string | undefined
+  /** Its source text, or that of the command it was found in. */
+  text: string
+  /** Redirections included. */
+  effects: FileEffect[]
+  /** The wrapper or client that it was found in. */
+  parent: Invocation | undefined
+  /** What it runs is listed after it, as invocations of their own. */
+  wraps: boolean
+  /** `--help` or a dry run: built-in rules about the program pass it, and only its redirections have effects. */
+  harmless: boolean
+}
+
+export interface Finding {
+  rule: string
+  action: Action
+  risk: Risk
+  reason: string
+  instead?: string
+  origin: "built-in" | "user" | "project"
+  /** Proof that nothing would be lost for good clears it. Only ever set on a built-in `ask` about this machine. */
+  clearable: boolean
+  invocation: Invocation
+  /** The effects that the rule matched. Empty for a rule that is not about files. */
+  effects: readonly FileEffect[]
+  /** What to show: the invocation's text, or an operation and its file. */
+  subject: string
+}
+
+export interface Judgement {
+  /** The strictest action among the findings, before anything is cleared. */
+  action: Action
+  /** In the order they would run; a wrapper comes before what it runs. */
+  invocations: readonly Invocation[]
+  /** Every rule that matched. One that the user lifted has the action `allow` and keeps its risk. */
+  findings: readonly Finding[]
+  /** False after a syntax error or a limit, which also gives a finding that asks. */
+  complete: boolean
+}

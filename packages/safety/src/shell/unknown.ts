@@ -1,0 +1,9 @@
+// Words are plain strings, so that they survive being handed to another shell or language.
+
+/** Stands for a stretch of a word that only running the command would tell. A private-use character. */
+export const UNKNOWN = "\uE000"
+
+export const isKnown = (word: string) => !word.includes(UNKNOWN)
+
+/** For people to read. */
+export const shown = (word: string) => word.replaceAll(UNKNOWN, "…")
