@@ -64,7 +64,7 @@ export async function attach(api: Api, start: Start): Promise<() => Promise<void
   ])
 
   return async () => {
-    asker.withdraw("the plugin was unloaded")
+    asker.withdraw({ kind: "nobody", why: "the plugin was unloaded" })
     await channel.catchUp()
     await hooks.event?.({ event: { type: "plugin.closing" } })
   }

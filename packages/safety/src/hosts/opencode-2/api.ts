@@ -61,6 +61,8 @@ export interface Part {
 export interface Message {
   role: string
   content: Part[]
+  /** Absent from text that the host wrote in the user's name. */
+  metadata?: Fields
 }
 
 export interface Request {

@@ -17,7 +17,7 @@ export interface Asker {
   /** Turns our permission into a prompt: the host would allow one that no rule names. */
   evaluate(evaluation: Evaluation): void
   /** Takes down the prompts of a session, or all. The host leaves them up when a turn is interrupted. */
-  withdraw(why: string, sessionID?: string): void
+  withdraw(answer: Answer, sessionID?: string): void
   /** A TUI has said that it will approve this prompt by itself. */
   autoAccept(token: string): void
 }
@@ -88,9 +88,9 @@ export function createAsker(api: Api): Asker {
       evaluation.effect = "ask"
       pending.reading ??= startReading()
     },
-    withdraw(why, sessionID) {
+    withdraw(answer, sessionID) {
       for (const pending of prompts.values()) {
-        if (!sessionID || pending.sessionID === sessionID) pending.close({ kind: "nobody", why })
+        if (!sessionID || pending.sessionID === sessionID) pending.close(answer)
       }
     },
     autoAccept: (token) => prompts.get(token)?.close({ kind: "automatic" }),

@@ -31,7 +31,7 @@ function handlersOf({ sessions, asker, transcript }: Connection, safety: Safety)
   }
 
   async function endTurn(sessionID: string, session: Session, how: TurnEnd) {
-    asker.withdraw("the turn was interrupted", sessionID)
+    asker.withdraw({ kind: "no" }, sessionID)
     await emit({ type: "turn.ended", sessionID, how })
     session.step = undefined
     if (!session.parentID) await transcript.flush(sessionID)
@@ -40,7 +40,7 @@ function handlersOf({ sessions, asker, transcript }: Connection, safety: Safety)
   return {
     "session.created": ({ sessionID }) => emit({ type: "session.created", sessionID }),
     async "session.deleted"({ sessionID }) {
-      asker.withdraw("the session was deleted", sessionID)
+      asker.withdraw({ kind: "no" }, sessionID)
       await emit({ type: "session.deleted", sessionID })
       sessions.delete(sessionID)
     },

@@ -53,3 +53,14 @@ export function toOpenCode2(tool: string, input: ToolArgs): NamedCall {
   for (const [one, two] of renaming?.args ?? []) move(args, one, two)
   return { tool: renaming?.two ?? tool, args }
 }
+
+const READING_METHODS = ["GET", "HEAD", "OPTIONS"]
+
+const quoted = (word: unknown) => `'${String(word).replaceAll("'", `'\\''`)}'`
+
+/** A script's `fetch` is a `webfetch`. One that can change something is also judged as the same `curl` would be. */
+export function callsOfFetch({ method, url }: ToolArgs): NamedCall[] {
+  const webfetch = { tool: "webfetch", args: { url } }
+  if (READING_METHODS.includes(String(method))) return [webfetch]
+  return [webfetch, { tool: "bash", args: { command: `curl -X ${quoted(method)} ${quoted(url)}` } }]
+}

@@ -1,20 +1,12 @@
 // What goes to the model. The host builds these messages anew for each request, so edits are not stored.
 import type { HistoryText, Hooks, ModelRequest } from "../../core/hooks.ts"
 import { stringsIn, withStrings } from "../strings.ts"
-import type { Part, Request } from "./api.ts"
-import { isTranscriptLine } from "./transcript.ts"
+import type { Message, Part, Request } from "./api.ts"
+import { isCheckpoint, isTranscriptLine } from "./transcript.ts"
 
 type Source = HistoryText["source"]
 
-/** These reach the model as messages from the user. A checkpoint quotes the stored, unmasked history. */
-const SOURCES_BY_OPENING: [string, Source][] = [
-  ["The following shell command was executed by the user:", "user-shell"],
-  ["<shell id=", "background"],
-  ["<subagent ", "background"],
-  ["<execute ", "background"],
-  ["<conversation-checkpoint>", "background"],
-]
-
+const USER_SHELL = "The following shell command was executed by the user:"
 /** `opencode run --file` appends the file to the prompt's own text. */
 const INLINE_FILE = '\n\n<file name="'
 
@@ -29,28 +21,34 @@ function editable<Value>(source: Source, value: Value, set: (value: Value) => vo
   return { texts, writeBack: () => set(withStrings(value, edited())) }
 }
 
-function editableUserText(part: Part, text: string): Editable | undefined {
-  const opening = SOURCES_BY_OPENING.find(([opening]) => text.startsWith(opening))
-  const start = opening || part.metadata?.attachment ? 0 : text.indexOf(INLINE_FILE)
+/** Much that a human never typed reaches the model as their message. A checkpoint quotes the unmasked history. */
+function sourceOf(message: Message, text: string): Source | undefined {
+  if (text.startsWith(USER_SHELL)) return "user-shell"
+  return !message.metadata || message.metadata.source || isCheckpoint(message) ? "background" : undefined
+}
+
+function editableUserText(message: Message, part: Part, text: string): Editable | undefined {
+  const source = sourceOf(message, text)
+  const start = source || part.metadata?.attachment ? 0 : text.indexOf(INLINE_FILE)
   if (start < 0) return undefined
-  return editable(opening?.[1] ?? "attachment", text.slice(start), (edited) => {
+  return editable(source ?? "attachment", text.slice(start), (edited) => {
     part.text = text.slice(0, start) + edited
   })
 }
 
-function editableOf(role: string, part: Part): Editable | undefined {
+function editableOf(message: Message, part: Part): Editable | undefined {
   if (part.type === "tool-call") return editable("tool-input", part.input, (input) => Object.assign(part, { input }))
   const { result } = part
   if (result?.type === "error") {
     return editable("tool-error", result.value, (value) => Object.assign(part, { result: { ...result, value } }))
   }
-  return role === "user" && part.text ? editableUserText(part, part.text) : undefined
+  return message.role === "user" && part.text ? editableUserText(message, part, part.text) : undefined
 }
 
 export async function transformMessages(hooks: Hooks, request: Request, purpose: "agent" | "other") {
   request.messages = request.messages.filter((message) => !isTranscriptLine(message))
-  const editables = request.messages.flatMap(({ role, content }) =>
-    content.flatMap((part) => editableOf(role, part) ?? []),
+  const editables = request.messages.flatMap((message) =>
+    message.content.flatMap((part) => editableOf(message, part) ?? []),
   )
   const edited: ModelRequest = { texts: editables.flatMap(({ texts }) => texts), notes: [] }
   await hooks["experimental.chat.messages.transform"]?.({ sessionID: request.sessionID, purpose }, edited)

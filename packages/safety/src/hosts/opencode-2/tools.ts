@@ -6,13 +6,9 @@ import { messageOf } from "../../core/text.ts"
 import { stringsIn, withStrings } from "../strings.ts"
 import type { Evaluation, Result, ToolEnd, ToolStart } from "./api.ts"
 import type { Connection } from "./host.ts"
-import { fromOpenCode2, isFields, toOpenCode2 } from "./names.ts"
+import { callsOfFetch, fromOpenCode2, isFields, toOpenCode2 } from "./names.ts"
 import { type Failure, failureOf, failureOfThrown, isFailedScript, readResult, withEdits } from "./results.ts"
 import type { OpenCall } from "./sessions.ts"
-
-const READING_METHODS = ["GET", "HEAD", "OPTIONS"]
-
-const quoted = (word: unknown) => `'${String(word).replaceAll("'", `'\\''`)}'`
 
 export async function reportFailure(safety: Safety, sessionID: string, callID: string, call: OpenCall, how: Failure) {
   if (call.reported) return
@@ -84,15 +80,13 @@ export function createToolHooks({ sessions }: Connection, safety: Safety) {
     event.result = withEdits(tool, event.result, result)
   }
 
-  /** A script's `fetch` skips tool hooks. One that can change something is also judged as the same `curl` would be. */
+  /** A script's `fetch` skips tool hooks, but not permissions. */
   async function gateFetch(evaluation: Evaluation) {
-    const { action, sessionID, metadata: { method, url } = {} } = evaluation
-    if (action !== "webfetch" || typeof method !== "string") return
+    const { action, sessionID, metadata } = evaluation
+    if (action !== "webfetch" || typeof metadata?.method !== "string") return
     const callID = `${evaluation.source?.id}.${++innerCalls}`
     try {
-      await gate("webfetch", sessionID, callID, { url })
-      if (READING_METHODS.includes(method)) return
-      await gate("bash", sessionID, callID, { command: `curl -X ${quoted(method)} ${quoted(url)}` })
+      for (const { tool, args } of callsOfFetch(metadata)) await gate(tool, sessionID, callID, args)
     } catch (error) {
       Object.assign(evaluation, { effect: "deny", message: messageOf(error) })
     }

@@ -8,6 +8,17 @@ const HELD_NOTICES = 100
 
 export const isTranscriptLine = ({ role, content }: Message) => role === "user" && content[0]?.text === PLACEHOLDER
 
+export const isCheckpoint = ({ content }: Message) => content[0]?.text?.startsWith("<conversation-checkpoint>") === true
+
+/** A line waits in the session's inbox, and whatever wakes the session next, such as `/compact`, sends it as input. */
+export function isOnlyInput(messages: Message[], isMidTurn: boolean): boolean {
+  const last = messages.findLast(({ role }) => role !== "system")
+  if (!last || !isTranscriptLine(last)) return false
+  const previous = messages.findLast((message) => message.role !== "system" && !isTranscriptLine(message))
+  if (previous?.role === "user") return isCheckpoint(previous) && !isMidTurn
+  return !(previous?.role === "tool" && isMidTurn)
+}
+
 export interface Transcript {
   /** Held while a turn runs: input then would cost a model request, and restart the agent's count of steps. */
   add(notice: Notice): Promise<void>

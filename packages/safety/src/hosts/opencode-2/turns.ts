@@ -4,6 +4,7 @@ import type { Request, SessionHooks } from "./api.ts"
 import type { Connection } from "./host.ts"
 import { shellOf, transformMessages, transformSystem } from "./requests.ts"
 import { newStep } from "./sessions.ts"
+import { isOnlyInput } from "./transcript.ts"
 
 const CONTINUATION_LABEL = "The safety plugin told the agent to go on"
 
@@ -22,6 +23,7 @@ export function createTurnHooks({ api, host, sessions, channel, transcript }: Co
     const session = await sessions.meet(request.sessionID)
     session.defaultModel = request.model
     await channel.catchUp()
+    if (isOnlyInput(request.messages, session.step?.model !== undefined)) return host.stopTurn(request.sessionID)
     session.step = newStep()
     host.shell = shellOf(request) ?? host.shell
     await transformMessages(hooks, request, "agent")
