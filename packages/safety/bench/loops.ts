@@ -77,7 +77,7 @@ async function reportReplay(path: string, showVerdicts: boolean) {
 
 function syntheticStep(number: number, bytes: number, exit: number): Step {
   const line = `12:00:07 compiled src/module-${number}.ts in 31 ms, with 4 exports and nothing to report\n`
-  return { tool: "bash", command: `make target-${number}`, exit, output: line.repeat(Math.ceil(bytes / line.length)) }
+  return { tool: "bash", command: `make target-${number}`, exit, output: Buffer.alloc(bytes, line).toString() }
 }
 
 async function reportTime() {

@@ -1,4 +1,4 @@
-const MAX_SESSIONS = 1000
+const MAX_SESSIONS = 200
 
 /** State for each session. Few sessions are ever deleted, so the one unused for longest makes room. */
 export class SessionMap<Value> extends Map<string, Value> {

@@ -14,8 +14,9 @@ export function wasHumansChoice({ cause, cutShort, output }: FinishedCall): bool
   return cause === "rejected" || cause === "aborted" || cutShort === "aborted"
 }
 
-export function shellCommandOf({ tool, args }: FinishedCall): string | undefined {
-  return tool === "bash" && typeof args.command === "string" ? args.command : undefined
+/** Empty for any other tool. */
+export function shellCommandOf({ tool, args }: FinishedCall): string {
+  return tool === "bash" && typeof args.command === "string" ? args.command : ""
 }
 
 /** What hosts print in place of an empty result. */

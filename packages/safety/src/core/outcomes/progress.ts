@@ -1,10 +1,11 @@
-import { type Activity, activityOf, EDITING_TOOLS } from "./activity.ts"
-import { isFiltered, toneOf } from "./error-class.ts"
+import { count } from "../text.ts"
+import { toneOf } from "./error-class.ts"
 import { type Excerpt, excerptOf } from "./excerpt.ts"
 import { FailureRun } from "./failure-run.ts"
-import { callPrint, resultPrint } from "./fingerprint.ts"
-import { type FinishedCall, isBlank, wasHumansChoice } from "./finished-call.ts"
+import { type FinishedCall, wasHumansChoice } from "./finished-call.ts"
+import { activityOf, type Outcome, outcomeOf } from "./outcome.ts"
 import { type Loop, Repetition } from "./repetition.ts"
+import { Setback } from "./setback.ts"
 
 export interface ProgressSettings {
   threshold: number
@@ -28,8 +29,9 @@ export interface Alarm extends Excerpt {
   failed: boolean
 }
 
-/** New successes in a row that count as recovery, whatever their kind. */
-const FRESH_CALLS = 5
+export const failuresInRow = (failures: number) => `${count(failures, "call")} in a row failed`
+
+type Sign = Pick<Alarm, "kind" | "summary"> & { earlier: number }
 
 /** One session's account of outcomes. It holds hashes and short excerpts, in bounded space. */
 export class Progress {
@@ -43,8 +45,7 @@ export class Progress {
   readonly #redact: (text: string) => string
   readonly #repetition = new Repetition()
   readonly #run = new FailureRun()
-  #stuckOn?: Activity
-  #freshCalls = 0
+  #setback?: Setback
   #struckInStep?: number
 
   constructor(redact = (text: string) => text) {
@@ -67,7 +68,7 @@ export class Progress {
 
   /** Whatever failed or looped last has been overcome. */
   get hasRecovered(): boolean {
-    return this.#stuckOn === undefined
+    return this.#setback === undefined
   }
 
   restartChain(): void {
@@ -78,60 +79,57 @@ export class Progress {
   record(call: FinishedCall, settings = DEFAULT_PROGRESS_SETTINGS, step?: number): Alarm | undefined {
     this.failure = undefined
     if (wasHumansChoice(call)) return undefined
-    const failed = Boolean(call.cause || call.cutShort || call.exit)
-    const print = callPrint(call)
-    const sighting = {
-      call: print,
-      check: print,
-      result: resultPrint(call),
-      blank: isBlank(call.output),
-      waits: false,
-      edits: EDITING_TOOLS.has(call.tool),
+    const outcome = outcomeOf(call, settings.error_class_filter)
+    const { isNew, isPoll, loop } = this.#repetition.see(outcome, settings.rolling_window)
+    if (outcome.status === "succeeded") this.#countSuccess(call, outcome, isNew, loop)
+    if (outcome.status === "failed" && !isPoll) this.#countFailure(call, outcome, isNew)
+
+    // A run of failures answers to `threshold` alone, even if it is also a loop.
+    if (this.failure && (this.failures > 1 || settings.threshold === 1)) {
+      if (this.failures < settings.threshold) return undefined
+      return this.#raise(call, { kind: "failures", summary: failuresInRow(this.failures), earlier: 0 }, step)
     }
-    const { isNew, loop } = this.#repetition.see(sighting, settings.rolling_window)
-    if (!failed) this.#succeed(call, isNew)
-    else if (!isFiltered(call, settings.error_class_filter)) {
-      this.failure = excerptOf(call, this.#redact)
-      this.#run.add(sighting, this.failure)
-      this.#getStuckOn(call)
-      if (this.failures >= settings.threshold)
-        return this.#raise(
-          call,
-          { kind: "failures", summary: `${this.failures} calls in a row failed`, earlier: 0, inDoubt: false },
-          step,
-        )
-    }
-    if (!loop || (loop.inDoubt && !failed && toneOf(call.output) === "pass")) return undefined
+    if (!loop || !this.#isAlarming(loop, call, outcome)) return undefined
+    this.#setback ??= new Setback()
+    this.#setback.noteLoop(activityOf(call), loop.kind === "same-output" ? outcome.check : undefined)
     return this.#raise(call, loop, step)
   }
 
-  #raise(call: FinishedCall, sign: Omit<Loop, "kind"> & Pick<Alarm, "kind">, step?: number): Alarm {
-    const isNewStep = step === undefined || step !== this.#struckInStep
+  #countSuccess(call: FinishedCall, outcome: Outcome, isNew: boolean, loop?: Loop): void {
+    this.#run.end()
+    if (isNew) this.advances++
+    if (loop || !this.#setback?.isOvercomeBy(outcome, activityOf(call), isNew)) return
+    this.#setback = undefined
+    this.alarm = undefined
+  }
+
+  #countFailure(call: FinishedCall, outcome: Outcome, isNew: boolean): void {
+    // Its edit went through, and an edit made with a file tool would have ended the run too.
+    if (outcome.edits && isNew) this.#run.end()
+    this.failure = excerptOf(call, this.#redact)
+    this.#run.add(outcome, this.failure)
+    this.#setback ??= new Setback()
+    this.#setback.noteFailure(activityOf(call))
+  }
+
+  /** A check that keeps passing is good work. What may be good work gets one nudge, and never climbs further. */
+  #isAlarming(loop: Loop, call: FinishedCall, outcome: Outcome): boolean {
+    if (!loop.inDoubt || outcome.status !== "succeeded") return true
+    const tone = loop.kind === "same-output" && call.tool === "bash" ? toneOf(call.output) : "neutral"
+    return tone === "trouble" || (tone === "neutral" && !this.alarm && loop.earlier === 0)
+  }
+
+  #raise(call: FinishedCall, { kind, summary, earlier }: Sign, step?: number): Alarm {
+    const strikes = this.alarm?.strikes ?? earlier
+    const isSameStep = this.alarm && step !== undefined && step === this.#struckInStep
     this.#struckInStep = step
-    this.#getStuckOn(call)
-    const strikes = (this.alarm?.strikes ?? 0) + Number(isNewStep)
     this.alarm = {
-      ...excerptOf(call, this.#redact),
-      kind: sign.kind,
-      summary: sign.summary,
-      strikes,
-      failed: !!this.failure,
+      ...(this.failure ?? excerptOf(call, this.#redact)),
+      kind,
+      summary,
+      strikes: isSameStep ? strikes : strikes + 1,
+      failed: Boolean(this.failure || call.cause),
     }
     return this.alarm
-  }
-
-  #getStuckOn(call: FinishedCall): void {
-    this.#stuckOn = Math.max(this.#stuckOn ?? 0, activityOf(call)) as Activity
-    this.#freshCalls = 0
-  }
-
-  #succeed(call: FinishedCall, isNew: boolean): void {
-    this.#run.end()
-    if (!isNew) return
-    this.advances++
-    if (this.#stuckOn === undefined) return
-    if (++this.#freshCalls < FRESH_CALLS && activityOf(call) < this.#stuckOn) return
-    this.#stuckOn = undefined
-    this.alarm = undefined
   }
 }

@@ -123,8 +123,10 @@ export class Repetition {
   #period(): number | undefined {
     for (let period = 1; period <= LONGEST_CYCLE; period++) {
       const isSilent = this.#history.slice(0, period).every(({ blank }) => blank)
-      const repeats = this.#history.slice(0, period * ((isSilent ? BLANK_ROUNDS : ROUNDS) - 1))
-      if (repeats.every((entry, index) => !entry.isPoll && isSame(entry, this.#history[index + period]))) return period
+      const length = period * (isSilent ? BLANK_ROUNDS : ROUNDS)
+      const calls = this.#history.slice(0, length)
+      const goesRound = calls.every((entry, index) => !entry.isPoll && isSame(entry, calls[index % period]))
+      if (goesRound && calls.length === length) return period
     }
     return undefined
   }

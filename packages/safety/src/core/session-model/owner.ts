@@ -30,9 +30,13 @@ export class ModelOwner {
       const earlier = this.leases.get(sessionID)
       const original = earlier && isOn(current, earlier.terms.model) ? earlier.original : current
       if (!original) return this.#complain(sessionID, model, "the host does not say which model to return to")
-      this.#onDisk(() => switchRecords.write(sessionID, { pid: process.pid, holder, model, original }))
-      if (!(await this.#switch(sessionID, model))) return false
-      this.leases.set(sessionID, new Lease(sessionID, terms, original))
+      const lease = new Lease(sessionID, terms, original)
+      this.#record(sessionID, lease)
+      if (!(await this.#switch(sessionID, model))) {
+        this.#record(sessionID, earlier)
+        return false
+      }
+      this.leases.set(sessionID, lease)
       const limits = `${count(terms.maxSteps, "step")}${terms.maxUsd ? ` or ${formatUsd(terms.maxUsd)}` : ""}`
       const text = `${terms.title}: switched from ${nameOf(original)} to ${nameOf(model)} for up to ${limits}`
       this.#announce(sessionID, holder, "model-switch", model, text, reason)
@@ -52,7 +56,7 @@ export class ModelOwner {
       const picked = isStillOnLease(sessionID) ? undefined : this.#context.host.modelOf(sessionID)
       // If the way back fails, the record stays and the next message tries again.
       if (!picked && !(await this.#switch(sessionID, original))) return
-      this.#onDisk(() => switchRecords.remove(sessionID))
+      this.#record(sessionID, undefined)
       const model = picked ?? original
       const text = `${terms.title} ended after ${count(lease.steps, "step")}; now on ${nameOf(model)}`
       this.#announce(sessionID, terms.holder, "model-return", model, text, picked ? "you chose the model" : reason)
@@ -69,13 +73,13 @@ export class ModelOwner {
         const reason = `an interrupted run had left this session on ${nameOf(model)}`
         this.#announce(sessionID, holder, "model-return", original, `Back on ${nameOf(original)}`, reason)
       }
-      this.#onDisk(() => switchRecords.remove(sessionID))
+      this.#record(sessionID, undefined)
     })
   }
 
   forget(sessionID: string) {
     this.leases.delete(sessionID)
-    this.#onDisk(() => switchRecords.remove(sessionID))
+    this.#record(sessionID, undefined)
   }
 
   /** The leases of the session and its ancestors, nearest first. */
@@ -117,9 +121,11 @@ export class ModelOwner {
     })
   }
 
-  #onDisk(change: () => void) {
+  #record(sessionID: string, lease: Lease | undefined) {
     try {
-      change()
+      if (!lease) return switchRecords.remove(sessionID)
+      const { holder, model } = lease.terms
+      switchRecords.write(sessionID, { pid: process.pid, holder, model, original: lease.original })
     } catch (error) {
       this.#context.recordError("model switch record", error)
     }

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts"
 import type { Done } from "../../core/hooks.ts"
 import { rootSessionOf } from "../../core/host.ts"
 import { outcomes } from "../../core/outcomes/index.ts"
-import type { Progress } from "../../core/outcomes/progress.ts"
+import { failuresInRow, type Progress } from "../../core/outcomes/progress.ts"
 import { nameOf } from "../../core/session-model/choice.ts"
 import { sessionModel } from "../../core/session-model/index.ts"
 import { AUTO_MAX, type AutoMaxSettings } from "./config.ts"
@@ -14,7 +14,7 @@ import { targetOf } from "./target.ts"
 const STRIKES_TO_ESCALATE = 3
 
 function reasonToEscalate({ failures, alarm }: Progress, threshold: number): string | undefined {
-  if (failures >= threshold) return `${failures} calls in a row failed`
+  if (failures >= threshold) return failuresInRow(failures)
   return alarm && alarm.kind !== "failures" && alarm.strikes >= STRIKES_TO_ESCALATE ? alarm.summary : undefined
 }
 

@@ -72,4 +72,4 @@ function create(config: LiveConfig<AutoMaxSettings>, context: Context): FeatureI
   }
 }
 
-export const autoMax: Feature<AutoMaxSettings> = { config: autoMaxConfig, create }
+export const autoMax: Feature<AutoMaxSettings> = { config: autoMaxConfig, skills: ["manage-auto-max"], create }

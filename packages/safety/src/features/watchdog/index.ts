@@ -111,4 +111,4 @@ function create(config: LiveConfig<WatchdogSettings>, context: Context): Feature
   }
 }
 
-export const watchdog: Feature<WatchdogSettings> = { config: watchdogConfig, create }
+export const watchdog: Feature<WatchdogSettings> = { config: watchdogConfig, skills: ["diagnose-tool-failure"], create }

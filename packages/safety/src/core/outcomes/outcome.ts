@@ -1,0 +1,47 @@
+import { READING_TOOLS } from "../plugin.ts"
+import { isFiltered } from "./error-class.ts"
+import { callPrint, resultPrint } from "./fingerprint.ts"
+import { type FinishedCall, isBlank, shellCommandOf } from "./finished-call.ts"
+import type { Sighting } from "./repetition.ts"
+import { answersNo, editsThenRuns, onlyLooks, pauses } from "./shell-command.ts"
+
+export interface Outcome extends Sighting {
+  /** `excused`: it went wrong in a way that the user has filtered out. */
+  status: "succeeded" | "failed" | "excused"
+}
+
+/** In rising order of what a success proves. */
+export const Activity = { look: 0, edit: 1, run: 2 }
+
+const EDITING_TOOLS = new Set(["edit", "write", "apply_patch"])
+/** Commands that rewrite a file and then fail differ each time, but they are runs of one check. */
+const CHECK_AFTER_EDIT = 0
+
+function statusOf(call: FinishedCall, filter: readonly string[]): Outcome["status"] {
+  const { cause, cutShort, exit, output } = call
+  if (!cause && !cutShort && (!exit || answersNo(shellCommandOf(call), exit, output))) return "succeeded"
+  return isFiltered(call, filter) ? "excused" : "failed"
+}
+
+export function outcomeOf(call: FinishedCall, filter: readonly string[]): Outcome {
+  const status = statusOf(call, filter)
+  const ranCommand = call.cause || call.cutShort ? "" : shellCommandOf(call)
+  const editsFirst = status === "failed" && editsThenRuns(ranCommand)
+  const print = callPrint(call)
+  return {
+    status,
+    call: print,
+    check: editsFirst ? CHECK_AFTER_EDIT : print,
+    result: resultPrint(call),
+    blank: isBlank(call.output),
+    // Retrying after a rate limit is waiting too.
+    waits: status === "excused" || pauses(ranCommand),
+    edits: editsFirst || (status === "succeeded" && EDITING_TOOLS.has(call.tool)),
+  }
+}
+
+export function activityOf(call: FinishedCall): number {
+  if (EDITING_TOOLS.has(call.tool)) return Activity.edit
+  const looks = READING_TOOLS.has(call.tool) || call.cause === "invalid" || onlyLooks(shellCommandOf(call))
+  return looks ? Activity.look : Activity.run
+}

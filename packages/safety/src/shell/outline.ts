@@ -1,0 +1,56 @@
+// A command line's own commands, and which of them can set its exit code. Invocations do not say that.
+import { forEachChild, parse, type SyntaxNode } from "unbash"
+
+export interface OutlinedCommand {
+  /** Not expanded. `[[ … ]]` is `["[["]`. */
+  words: string[]
+  /** Its standard output goes to a file. */
+  writesFile: boolean
+  /** If the whole line failed, this may be the command that did. */
+  setsExit: boolean
+}
+
+type Command = Extract<SyntaxNode, { type: "Command" }>
+
+function writesFile({ redirects }: Command): boolean {
+  return redirects.some((redirect) => {
+    if (redirect.type !== "Redirect" || redirect.descriptor) return false
+    return [">", ">>", ">|"].includes(redirect.operator) && !redirect.target?.value.startsWith("/dev/")
+  })
+}
+
+function wordsOf({ name, args }: Command): string[] {
+  return [name, ...args].flatMap((word) => (word?.type === "Word" ? [word.value] : []))
+}
+
+function visit(node: SyntaxNode, setsExit: boolean, found: OutlinedCommand[]): void {
+  switch (node.type) {
+    case "Word":
+    case "HereDoc":
+      return
+    case "Command":
+      found.push({ words: wordsOf(node), writesFile: writesFile(node), setsExit })
+      return
+    case "TestCommand":
+      found.push({ words: ["[["], writesFile: false, setsExit })
+      return
+    case "Script":
+    case "CompoundList":
+    case "Pipeline":
+    case "AndOr": {
+      // Any command of a closing `&&` chain can end it; elsewhere only the last one counts.
+      const first = node.type === "AndOr" ? node.operators.lastIndexOf("||") + 1 : node.commands.length - 1
+      for (const [index, child] of node.commands.entries()) visit(child, setsExit && index >= first, found)
+      return
+    }
+    default:
+      forEachChild(node, (child) => visit(child, setsExit, found))
+  }
+}
+
+/** In source order, without the commands inside substitutions. */
+export function outline(commandLine: string): OutlinedCommand[] {
+  const found: OutlinedCommand[] = []
+  visit(parse(commandLine), true, found)
+  return found
+}
