@@ -20,8 +20,6 @@ const REDIRECTION = /^(\d?>|<)/
 const VARIABLE = /(%[\w()]+%|![\w]+!|%%?(?:~[a-z]*)?[a-z])/i
 const SWITCHES = /^(\/[a-z?-](:\S*)?)+$/i
 const BUILT_IN_WITH_SWITCHES = /^(rd|rmdir|del|erase|cd|dir)(\/.*)$/i
-/** Stands for an argument whose value only the calling shell could know. */
-export const UNKNOWN_ARGUMENT = "%unknown()%"
 
 const SAME_IN_BASH = new Map(
   Object.entries({

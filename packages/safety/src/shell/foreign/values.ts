@@ -1,5 +1,6 @@
 // Other languages are translated to bash, so that one analyser and one set of rules judge them all.
 // A translator follows its own variables with these values and spells them out as bash words at the end.
+import { UNKNOWN as UNKNOWN_STRETCH } from "../unknown.ts"
 
 /** Literal text, or bash that only the analyser can resolve. */
 export type Piece = string | { bash: string }
@@ -20,7 +21,7 @@ const MAX_PIECES = 256
 export const literal = (text: string): Value => [[text]]
 export const fromBash = (bash: string): Value => [[{ bash }]]
 
-export const UNKNOWN = fromBash('"$(unknown)"')
+export const UNKNOWN = literal(UNKNOWN_STRETCH)
 export const HOME = fromBash('"$HOME"')
 export const CURRENT_FOLDER = literal(".")
 export const TEMP_FOLDER = fromBash('"${TMPDIR:-/tmp}"')
@@ -60,12 +61,13 @@ export function joinPath(values: Value[]): Value {
   return concat(...values.flatMap((value, index) => (index ? [literal("/"), value] : [value])))
 }
 
-export const isUnknown = (value: Value) => value.some((text) => text.includes(UNKNOWN[0]?.[0] ?? ""))
+export const isUnknown = (value: Value) => sourceOf(value).includes(UNKNOWN_STRETCH)
 
 /** Nothing, unless the value is one wholly literal text. */
 export function literalOf(value: Value | undefined): string | undefined {
   const text = value?.length === 1 ? value[0] : undefined
-  return text?.every((piece) => typeof piece === "string") ? text.join("") : undefined
+  const isLiteral = (piece: Piece) => typeof piece === "string" && !piece.includes(UNKNOWN_STRETCH)
+  return text?.every(isLiteral) ? text.join("") : undefined
 }
 
 export function mapLiterals(value: Value, change: (text: string) => string): Value {

@@ -100,7 +100,8 @@ function run(first: Value, { name, args, options }: Call): string | undefined {
   const isArgv =
     first.length > 1 || /spawn|execFile|execa|^os\.exec/i.test(name) || (name === "system" && args.length > 1)
   const argv = name === "system" ? args.flat() : [...first, ...(args[1] && !isUnknown(args[1]) ? args[1] : [])]
-  if (isUnknown(first.slice(0, 1).map((text) => text.slice(0, 1)))) return undefined
+  // A command that is built out of sight is like one in a script file.
+  if (sourceOf(first).startsWith(sourceOf(UNKNOWN))) return undefined
   const command =
     isArgv && !options.has("shell") ? wordsOf(argv) : sourceOf(argv).replaceAll("\n", argv.length > 1 ? " " : "\n")
   const folder = options.get("cwd") ?? options.get("chdir")

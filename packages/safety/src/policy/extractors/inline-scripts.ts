@@ -1,0 +1,35 @@
+import type { Language } from "../../shell/foreign/script/languages.ts"
+import { translateScript } from "../../shell/foreign/script/translate.ts"
+import type { Extractor } from "../extractor.ts"
+import type { Invocation } from "../types.ts"
+
+/** The flag that carries code, after any switches that share its dash, and then the code if it is attached. */
+const CODE_FLAG: Record<Exclude<Language, "awk">, RegExp> = {
+  python: /^-[BEIOPSbdiqsuv]*c(.*)$/s,
+  javascript: /^(?:-p?e|-p|--eval|--print|eval)(?:=(.*))?$/s,
+  ruby: /^-[Wadlnpsw\d]*e(.*)$/s,
+  perl: /^-[TWXalnpstw\d]*[eE](.*)$/s,
+  php: /^-r(.*)$/s,
+}
+
+function codeOf({ argv, operands, stdin }: Invocation, language: Language): string {
+  if (language === "awk") return argv.filter((word) => word.includes("system")).join("\n")
+  const pieces = argv.flatMap((word, index) => {
+    const match = CODE_FLAG[language].exec(word)
+    return match ? match[1] || (argv[index + 1] ?? "") : []
+  })
+  if (pieces.length) return pieces.join("\n")
+  const readsInput = !operands.length || argv.includes("-") || argv.includes("/dev/stdin")
+  return readsInput ? (stdin ?? "") : ""
+}
+
+export const inlineScript =
+  (language: Language): Extractor =>
+  (invocation, emit) => {
+    const { bash, sql, complete } = translateScript(codeOf(invocation, language), language)
+    if (bash) emit.shell(bash)
+    if (!complete) emit.incomplete("the script nests too deeply")
+    if (!sql.length) return
+    const { destructiveSql }: typeof import("./sql/script.ts") = require("./sql/script.ts")
+    for (const words of destructiveSql(sql.join("\n;\n"))) emit.argv(["sql", ...words])
+  }
