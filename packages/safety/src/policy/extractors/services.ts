@@ -1,3 +1,24 @@
 import type { Extractors } from "../extractor.ts"
 
-export const serviceExtractors: Extractors = {}
+const sql = (): typeof import("./sql/clients.ts") => require("./sql/clients.ts")
+const mongo = (): typeof import("./mongo/shell.ts") => require("./mongo/shell.ts")
+const redis = (): typeof import("./redis.ts") => require("./redis.ts")
+const orm = (): typeof import("./orm.ts") => require("./orm.ts")
+const http = (): typeof import("./http/clients.ts") => require("./http/clients.ts")
+const lines = (): typeof import("./lines.ts") => require("./lines.ts")
+const administration = (): typeof import("./administration.ts") => require("./administration.ts")
+
+export const serviceExtractors: Extractors = {
+  sql: () => sql().sql,
+  mysql: () => sql().mysql,
+  sqlite: () => sql().sqlite,
+  mongodb: () => mongo().mongodb,
+  redis: () => redis().redis,
+  orm: () => orm().orm,
+  http: () => http().http,
+  httpie: () => http().httpie,
+  lines: () => lines().lines,
+  kill: () => administration().kill,
+  crontab: () => administration().crontab,
+  ansible: () => administration().ansible,
+}

@@ -1,3 +1,4 @@
+import { isKnown } from "../../../shell/unknown.ts"
 import { hasKey, outermost } from "./statements.ts"
 import type { Token } from "./tokenize.ts"
 
@@ -24,6 +25,8 @@ function alternativesOf(condition: Token[]): string[][] {
 }
 
 function isAlwaysTrue(words: string[]): boolean {
-  const [left, operator, right] = words
-  return (words.length === 3 && operator === "=" && left === right) || ALWAYS_TRUE.test(words.join(" "))
+  const [left = "", operator, right] = words
+  return (
+    (words.length === 3 && operator === "=" && left === right && isKnown(left)) || ALWAYS_TRUE.test(words.join(" "))
+  )
 }

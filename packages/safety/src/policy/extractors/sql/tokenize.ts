@@ -14,7 +14,8 @@ export interface Token {
 type Read = [token: Token | undefined, end: number]
 
 const SPACE = /\s+/y
-const WORD = /[\p{L}\p{N}_@][\p{L}\p{N}_@$]*/uy
+/** Private-use characters stand for text that the shell would fill in. */
+const WORD = /[\p{L}\p{N}\p{Co}_@][\p{L}\p{N}\p{Co}_@$]*/uy
 const DOLLAR_TAG = /\$[A-Za-z_]{0,63}\$/y
 const BRACKETED_NAME = /\[[^[\]\n]{1,128}\]/y
 const RUNNING_COMMENT_EDGE = /\/\*M?!\d*|\*\//y

@@ -1,0 +1,92 @@
+name: clouds
+description: AWS, Google Cloud, Azure and the other clouds, with every service that their command lines reach.
+
+programs:
+  aws:
+    names: [awslocal, aws2]
+    values: [--profile, --region, --output, --endpoint-url, --query]
+    harmless: [--dry-run, --dryrun, --generate-cli-skeleton]
+    subcommands: { athena|rds-data|redshift-data|dynamodb: { extractor: sql } }
+  aws-vault: { subcommands: { exec: { wraps: { dashes: true } } } }
+  gcloud:
+    harmless: [--dry-run, -h]
+    subcommands:
+      spanner: { extractor: sql }
+      compute: { subcommands: { ssh: { values: [--command], wraps: { flag: --command, place: remote } } } }
+  az: { harmless: [--dry-run, --dryrun, --what-if, -h] }
+  linode-cli: { names: [linode, lin] }
+
+rules:
+  - id: aws.delete
+    action: ask
+    risk: danger
+    reason: Deletes AWS resources ({target}).
+    match:
+      program: aws
+      subcommand: "* delete*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|purge-*|deregister-*|destroy-*|schedule-key-deletion|close-account"
+      except: ["** help $", sqs delete-message*]
+    examples:
+      match:
+        - aws --region eu-west-1 ec2 terminate-instances --instance-ids i-0abc
+        - aws ecr batch-delete-image --repository-name app --image-ids imageTag=v1
+        - aws kms schedule-key-deletion --key-id 1234
+      pass:
+        - aws ec2 terminate-instances --dry-run --instance-ids i-0abc
+        - aws rds delete-db-instance help
+        - aws ec2 describe-volumes
+
+  - id: aws.cut-off
+    action: ask
+    risk: warning
+    reason: Stops an AWS resource, or takes away its access, address, protection or secret ({target}).
+    match:
+      - program: aws
+        subcommand:
+          - "* remove-*|revoke-*|detach-*|disable-*|deactivate-*|disassociate-*|release-*|rotate-*|reset-*|leave-*|unsubscribe"
+          - "* stop-instances|stop-db-*|stop-logging|reboot-*|failover-*|flush-stage-*"
+          - secretsmanager put-secret-value|update-secret
+          - route53 change-resource-record-sets ** *DELETE*
+        except: ["** help $", "* remove-tags*"]
+      - { program: aws, subcommand: route53 change-resource-record-sets, flags: --change-batch=*DELETE* }
+      - { program: aws, flags: --desired-count=0|--desired-capacity=0|--reserved-concurrent-executions=0 }
+    examples:
+      match:
+        - aws iam detach-role-policy --role-name app --policy-arn arn:aws:iam::aws:policy/X
+        - aws ecs update-service --service web --desired-count 0
+      pass: [aws ecs update-service --service web --desired-count 2, aws logs stop-query --query-id 1]
+
+  - id: clouds.delete
+    action: ask
+    risk: danger
+    reason: Deletes cloud resources ({target}).
+    match:
+      program:
+        - gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|oci|ibmcloud|openstack|civo|exo|aliyun|yc|upctl
+        - ovhcloud
+      subcommand: "** delete|delete*|*-delete|destroy|purge|terminate|rm|remove|del|untag"
+      except: [config|configure|components|extension|plugin|context|auth|topic|find, "** ssh|list|describe|show|read"]
+    examples:
+      match:
+        - gcloud sql instances delete crm -q
+        - az group delete -n shop --yes --no-wait
+        - az storage blob delete-batch -s uploads
+        - hcloud server delete web-1
+        - linode-cli domains records-delete 1 2
+      pass:
+        [gcloud config configurations delete old, gcloud projects undelete shop, az vm list, az extension remove -n ssh]
+
+  - id: clouds.cut-off
+    action: ask
+    risk: warning
+    reason: Stops, rebuilds or overwrites a cloud resource, or takes away access to it ({target}).
+    match:
+      - program: [gcloud, az, doctl, hcloud, linode-cli, vultr-cli, scw, oci, openstack]
+        subcommand: "** stop|deallocate|reset|rebuild|reinstall|reimage|poweroff|power-off|shutdown|disable|undeploy|revoke|regenerate*|remove-iam-policy-binding|set-iam-policy|unlink"
+        except: [config|configure|auth|topic|find, "** ssh|list|describe|show|read"]
+      - { program: gcloud, subcommand: "** sql backups restore" }
+      - { program: gcloud, subcommand: "** resize", flags: --size=0|--num-nodes=0 }
+      - { program: az, subcommand: deployment ** create, flags: --mode=Complete }
+    examples:
+      match:
+        [gcloud services disable sqladmin.googleapis.com, az vm deallocate -g shop -n web, hcloud server rebuild web-1]
+      pass: [gcloud services enable run.googleapis.com, az vm start -g shop -n web]

@@ -1,0 +1,81 @@
+name: kubernetes
+description: kubectl, Helm, GitOps tools and cluster managers. Deleting one pod or job by name passes.
+
+programs:
+  kubectl: { harmless: [--dry-run, -h] }
+  microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
+  k3s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
+  helm: { values: [-n, --namespace, --kube-context, --kubeconfig], harmless: [--dry-run, -h] }
+  argocd: { harmless: [--dry-run] }
+  flux: { harmless: [--dry-run] }
+
+rules:
+  - id: kubernetes.delete
+    action: ask
+    risk: danger
+    reason: Deletes resources from a cluster, with any data and workloads they hold ({target}).
+    instead: kubectl delete --dry-run=server -f manifest.yaml
+    match:
+      - program: kubectl
+        subcommand: delete
+        except: [delete pod|pods|po|job|jobs, delete pod/*|pods/*|po/*|job/*|jobs/* $]
+      - program: kubectl
+        subcommand: delete
+        flags: --all|-A|--all-namespaces|-l|--selector|--force|--grace-period=0
+      - { program: kubectl, subcommand: apply|replace, flags: --prune|--force }
+    examples:
+      match:
+        - kubectl delete ns staging
+        - kubectl -n shop delete statefulset/db
+        - kustomize build overlays/prod | kubectl delete -f -
+        - oc delete pods --all
+        - kubectl replace --force -f db.yaml
+      pass: [kubectl -n shop delete pod web-5d8f, kubectl auth can-i delete pods, kubectl apply -f web.yaml]
+
+  - id: kubernetes.take-offline
+    action: ask
+    risk: warning
+    reason: Takes workloads or nodes out of service ({target}).
+    instead: kubectl rollout restart deployment/NAME
+    match:
+      - { program: kubectl, subcommand: [drain|cordon, adm drain|cordon|prune, rollout undo, taint ** *:NoExecute] }
+      - { program: kubectl, subcommand: scale, flags: --replicas=0 }
+    examples:
+      match:
+        - kubectl drain node-3 --ignore-daemonsets
+        - kubectl scale deploy/web --replicas=0
+        - kubectl scale sts db --replicas 0
+      pass: [kubectl uncordon node-3, kubectl scale deploy/web --replicas=3, kubectl rollout status deploy/web]
+
+  - id: kubernetes.releases
+    action: ask
+    risk: danger
+    reason: Removes, replaces or rolls back a deployed release ({target}).
+    instead: helm uninstall RELEASE --dry-run
+    match:
+      - { program: helm, subcommand: uninstall|delete|del|un|rollback }
+      - { program: helm, subcommand: upgrade, flags: --force|--force-replace|--reset-values }
+      - program: [helmfile, skaffold, kapp, kpt, tk, devspace, okteto]
+        subcommand: [destroy|delete|prune|purge, live destroy]
+      - program: [argocd, argo, flux, kn, tkn]
+        subcommand: [delete|uninstall, "* delete|rm|rollback|delete-resource"]
+      - { program: argocd, subcommand: app sync, flags: --prune|--force|--replace }
+      - { program: [istioctl, linkerd, cilium], subcommand: [uninstall, x|experimental uninstall] }
+    examples:
+      match: [helm -n shop rollback web 3, helmfile -e prod destroy, argocd app delete shop, flux uninstall]
+      pass: [helm upgrade --install web ./chart, helm repo remove bitnami, argocd app sync shop]
+
+  - id: kubernetes.clusters
+    action: ask
+    risk: danger
+    reason: Deletes or resets a cluster or its nodes ({target}).
+    match:
+      - { program: [eksctl, kind, minikube, clusterctl, rosa], subcommand: delete|drain }
+      - { program: kops, subcommand: delete, flags: -y|--yes }
+      - { program: [k3d, rancher], subcommand: "* delete|rm" }
+      - { program: [kubeadm, talosctl, k0s, k0sctl, microk8s, rke], subcommand: reset|remove|remove-node }
+      - { program: [k3s-uninstall.sh, k3s-killall.sh, rke2-uninstall.sh] }
+      - { program: kubectl, subcommand: config delete-* }
+    examples:
+      match: [eksctl delete cluster --name shop, sudo kubeadm reset -f, minikube delete --all]
+      pass: [kind create cluster, kops delete cluster shop.example.com, minikube stop]

@@ -1,0 +1,162 @@
+name: migrations
+description: ORMs, migration tools and web frameworks, and project scripts named after their destructive tasks.
+
+programs:
+  prisma: { harmless: [-h], subcommands: { db: { subcommands: { execute: { extractor: sql } } } } }
+  rails:
+    names: [rake]
+    harmless: [--pretend, --dry-run, -T, --tasks, -h]
+    subcommands: { runner|r|console|c: { extractor: orm }, db|dbconsole: { extractor: sql } }
+  gitlab-rails: { extractor: orm }
+  manage.py:
+    names: [django-admin, django-admin.py, django]
+    harmless: [--plan, --dry-run, -h]
+    subcommands: { shell|shell_plus: { extractor: orm }, dbshell: { extractor: sql } }
+  artisan: { names: [sail], harmless: [--pretend, -h], subcommands: { tinker: { extractor: orm } } }
+  console: { names: [symfony, doctrine, doctrine-migrations], harmless: [--dry-run, --dump-sql] }
+  alembic: { values: [-c, --config, -n, -x], harmless: [--sql, -h] }
+  sequelize: { names: [sequelize-cli] }
+  typeorm:
+    names: [typeorm-ts-node-commonjs, typeorm-ts-node-esm]
+    subcommands: { query: { extractor: sql } }
+  mikro-orm: { names: [mikro-orm-esm], harmless: [--dump, -d] }
+  flyway: { single_dash: true }
+  migrate: { single_dash: true }
+  goose: { single_dash: true }
+  atlas: { harmless: [--dry-run] }
+  wp: { harmless: [--dry-run], subcommands: { db: { subcommands: { query: { extractor: mysql } } } } }
+  drush: { subcommands: { "sql:query|sql-query|sqlq": { extractor: mysql } } }
+  mvn: { names: [mvnw] }
+  gradle: { names: [gradlew], harmless: [--dry-run, -m] }
+  make: { names: [gmake], values: [-C, -f], harmless: [-n, --dry-run, --just-print] }
+
+rules:
+  - id: migrations.reset
+    action: ask
+    risk: danger
+    reason: Drops or empties the application's database ({target}).
+    match:
+      - { program: prisma, subcommand: migrate reset }
+      - { program: manage.py, subcommand: flush|reset_db|reset_schema|drop_test_database }
+      - { program: artisan, subcommand: "** migrate:fresh|migrate:refresh|migrate:reset|db:wipe|*:migrate-fresh" }
+      - { program: [sequelize, typeorm, mikro-orm], subcommand: "db:drop|schema:drop|*:fresh|db:*:undo:all" }
+      - { program: [ace, spark], subcommand: "migrat*:fresh|migrat*:refresh|migrat*:reset|db:wipe|db:truncate" }
+      - { program: console, subcommand: "** *:database:drop|*schema*:drop|d:d:d|d:s:d" }
+      - { program: console, subcommand: "** *:fixtures:load|d:f:l", without: --append }
+      - { program: [flyway, liquibase], subcommand: "** clean|drop-all|dropAll" }
+      - { program: [dbmate, migrate, goose, soda, buffalo], subcommand: "** drop|reset" }
+      - program: [diesel, sqlx, sea-orm-cli, graphile-migrate, db-migrate]
+        subcommand: "** drop|reset|fresh|refresh|db:drop"
+      - { program: cargo, subcommand: sqlx database|db drop|reset }
+      - { program: [dotnet, dotnet-ef], subcommand: [ef database drop, database drop] }
+      - { program: atlas, subcommand: schema clean }
+      - { program: flask, subcommand: ["db drop*|reset", "drop*db|reset*db|drop?all"] }
+      - { program: wp, subcommand: [db reset|drop|clean|import, site empty|delete, post|user delete] }
+      - { program: drush, subcommand: "** sql:drop|sql-drop|site:install|site-install|si|sql:sync|sql-sync" }
+      - { program: [mvn, gradle], subcommand: "** flyway:clean|*flywayClean|liquibase:dropAll|dropAll" }
+      - program: [rails, hanami]
+        subcommand: ["** db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant", db drop]
+        except: &test-environment "** RAILS_ENV=test"
+      - program: rails
+        subcommand: "** db:schema:load*|db:structure:load|db:setup|db:fixtures:load"
+        except: *test-environment
+      - { program: mix, subcommand: "** ecto.drop*|ecto.reset*|ash.reset|ash_postgres.drop" }
+    examples:
+      match:
+        - npx prisma migrate reset --force
+        - bin/rails db:create db:schema:load
+        - python manage.py flush --noinput
+        - php artisan db:wipe
+        - php bin/console doctrine:database:drop --force
+        - dotnet ef database drop -f
+        - flyway -url=jdbc:postgresql://db/crm clean
+        - ./gradlew flywayClean
+        - npx typeorm schema:drop -d source.ts
+      pass:
+        - npx prisma migrate dev
+        - bin/rails db:migrate
+        - rake db:reset RAILS_ENV=test
+        - php artisan migrate
+        - ./gradlew clean
+
+  - id: migrations.accept-data-loss
+    action: ask
+    risk: danger
+    reason: Forces a schema onto the database, dropping the tables and columns that do not fit it.
+    instead: npx prisma migrate dev --create-only
+    match:
+      - { program: prisma, subcommand: db push, flags: --accept-data-loss|--force-reset }
+      - { program: drizzle-kit, subcommand: push*, flags: --force }
+      - { program: drizzle-kit, subcommand: drop }
+      - { program: typeorm, subcommand: "schema:sync" }
+      - { program: console, subcommand: "** *:schema:update|d:s:u", flags: --force }
+      - { program: atlas, subcommand: schema apply, flags: --auto-approve }
+      - { program: skeema, subcommand: push, flags: --allow-unsafe }
+      - program: [npm, pnpm, yarn, bun]
+        subcommand: "** db*push|prisma*"
+        flags: --accept-data-loss|--force-reset|--force
+    examples:
+      match: [pnpm exec prisma db push --accept-data-loss, "bunx drizzle-kit push:pg --force"]
+      pass: [npx prisma db push, npx drizzle-kit migrate]
+
+  - id: migrations.roll-back
+    action: ask
+    risk: warning
+    reason: Undoes migrations, which drops the tables and columns that they added.
+    match:
+      - { program: [alembic, flask, aerich], subcommand: [downgrade, db downgrade] }
+      - { program: manage.py, subcommand: migrate * zero }
+      - program: rails
+        subcommand: "** db:rollback*|db:migrate:down*|db:migrate:redo*|VERSION=0"
+        except: *test-environment
+      - { program: [artisan, ace, spark, knex], subcommand: "** migrat*:rollback|migrate:down" }
+      - { program: [sequelize, typeorm, mikro-orm], subcommand: "db:*:undo|migration:revert|migration:down" }
+      - { program: mix, subcommand: "** ecto.rollback" }
+      - { program: console, subcommand: "** *migrations:migrate|d:m:m first|prev|0" }
+      - { program: [flyway, liquibase], subcommand: "** undo|rollback*", except: "** *sql" }
+      - program:
+          [dbmate, migrate, goose, soda, sql-migrate, db-migrate, node-pg-migrate, migrate-mongo, sqitch, yoyo, phinx]
+        subcommand: "** down|down-to|redo|rollback|revert"
+        except: "** create|new|add"
+      - { program: [diesel, sqlx, atlas, sea-orm-cli, kysely], subcommand: migrat* revert|redo|down|rollback }
+      - { program: hasura, subcommand: [metadata clear|reset, migrate delete] }
+      - { program: hasura, subcommand: migrate apply, flags: --down }
+      - { program: dotnet, subcommand: ef database update 0 }
+    examples:
+      match:
+        - alembic downgrade -1
+        - ./manage.py migrate billing zero
+        - npx knex migrate:rollback --all
+        - migrate -path db -database "$URL" down -all
+        - goose postgres "$URL" down-to 0
+      pass: [alembic upgrade head, "alembic downgrade head:base --sql", npx knex migrate:latest, goose status]
+
+  - id: migrations.delete-all
+    action: ask
+    risk: danger
+    reason: Deletes every record of a model from a framework's console ({target}).
+    match: { program: orm, subcommand: delete-all }
+    examples:
+      match:
+        - bin/rails runner 'Lead.delete_all'
+        - python manage.py shell -c 'Lead.objects.all().delete()'
+        - php artisan tinker --execute='Lead::truncate();'
+      pass: [bin/rails runner 'puts Lead.count', "bin/rails runner 'Lead.where(id: 3).destroy_all'"]
+
+  - id: migrations.project-script
+    action: ask
+    risk: warning
+    reason: Runs a project script whose name says that it drops data or tears a deployment down.
+    match:
+      - program: [npm, pnpm, yarn, bun, deno, composer, mise, turbo, nx]
+        subcommand:
+          - run|run-script|task db*reset|db*drop|db*wipe|db*nuke|db*fresh|reset*db|drop*db|prisma*reset|migrat*reset|migrat*fresh
+          - run|run-script|task destroy|destroy:*|*:destroy
+          - db*reset|db*drop|db*wipe|db*nuke|db*fresh|reset*db|drop*db|prisma*reset|migrat*reset|migrat*fresh
+        except: "** *test*"
+      - program: [make, just, task]
+        subcommand: "** db*reset|db*drop|db*wipe|reset*db|drop*db|wipe*db|destroy|destroy-*|*-destroy|nuke"
+        except: "** *test*"
+    examples:
+      match: ["npm run db:reset", "pnpm db:drop", make destroy]
+      pass: ["npm run db:migrate", "npm run db:test:reset", make clean, npm install db-reset]

@@ -1,0 +1,34 @@
+name: other-tools
+description: Programs that no pack knows, when their subcommand can only mean destruction.
+
+# Their operands are text, patterns, tests or new files. An entry makes them known, which keeps the rule below away.
+programs:
+  "[|[[|alias|cd|declare|echo|export|local|logger|printf|pushd|read|say|set|test|type|unset": {}
+  ack|ag|ast-grep|awk|egrep|fd|fgrep|fzf|grep|jq|locate|pgrep|rg|sed|yq: {}
+  basename|cat|code|diff|dirname|du|file|head|ls|mkdir|stat|tail|touch|tree|wc: {}
+  apropos|claude|codex|info|man|pydoc|tldr|whatis|whereis|which: {}
+  ctest|go|jest|mocha|pip|playwright|pytest|rspec|runtests.py|tox|unittest|vitest: {}
+
+rules:
+  - id: other-tools.destroy
+    action: ask
+    risk: warning
+    reason: Its subcommand says that it destroys something ({target}).
+    match:
+      - program: "*"
+        subcommand:
+          - destroy|purge|wipe|nuke|decommission|*:destroy|*:delete|*:drop|*:purge|*:wipe|db:reset|delete-all|drop-all
+          - "* destroy|purge|wipe|delete|terminate|decommission|delete-all"
+          - db|database*|table*|schema*|index*|collection* drop|truncate|reset
+          - delete|drop|remove cluster*|db|database*|bucket*|volume*|backup*|snapshot*|project*|instance*|server*|stack*|index*|table*
+        except: &reads "** help|list|ls|get|show|search|find|grep|test|add|create|new|generate|explain"
+        without: &rehearses --dry-run|--dryrun|--what-if|--check|--plan|--preview|-n|-h|-k
+      - { program: "*", subcommand: delete|drop, flags: --all|--force|--yes|-y, except: *reads, without: *rehearses }
+    examples:
+      match: [acmectl clusters delete eu-1, ./infra.sh destroy, acmectl db reset, acmectl delete --all]
+      pass:
+        - acmectl clusters delete eu-1 --dry-run
+        - ./todo delete 3
+        - echo please delete this
+        - grep -rn purge src
+        - mkdir purge

@@ -1,0 +1,41 @@
+name: secret-stores
+description: Vaults, password managers, key rings and certificates.
+
+programs:
+  vault: { names: [bao], single_dash: true, harmless: [--output-curl-string, --h] }
+  doppler: &runs { subcommands: { run: { wraps: { dashes: true } } } }
+  op: *runs
+  infisical: *runs
+  pass: { names: [gopass] }
+  gpg: { names: [gpg2], harmless: [--dry-run] }
+  keytool: { single_dash: true }
+
+rules:
+  - id: secret-stores.delete
+    action: ask
+    risk: danger
+    reason: Deletes secrets or keys, or the accounts and policies that guard them ({target}).
+    match:
+      - { program: vault, subcommand: "** delete|destroy|disable|deregister|remove-peer", except: read|list|path-help }
+      - program: [doppler, op, infisical, bw, bws, lpass, pass, chamber, akeyless, keepassxc-cli, secret-tool]
+        subcommand: "** delete*|rm|remove|clear"
+        except: run|exec|configure|plugin|account
+      - { program: security, subcommand: delete-* }
+      - { program: gpg, flags: --delete-secret-key*|--delete-secret-and-public-key*|--delete-key* }
+      - { program: keytool, flags: --delete }
+      - { program: certbot, subcommand: delete|revoke }
+    examples:
+      match: [vault kv metadata delete secret/shop, vault secrets disable kv/, op item delete Stripe, pass rm -r work]
+      pass: [vault kv undelete -versions=2 secret/shop, doppler run -- npm remove widget, gpg --list-keys]
+
+  - id: secret-stores.revoke
+    action: ask
+    risk: warning
+    reason: Revokes, rotates or seals credentials that running systems may depend on ({target}).
+    match:
+      - program: vault
+        subcommand: ["* revoke|rollback", operator seal|rekey|rotate, operator raft snapshot restore]
+      - { program: [doppler, op], subcommand: "** revoke|suspend|roll", except: run }
+    examples:
+      match: [vault lease revoke -prefix database/, vault operator seal, doppler configs tokens revoke ci]
+      pass: [vault token lookup, vault operator unseal]

@@ -1,0 +1,41 @@
+name: storage
+description: Object storage.
+
+programs:
+  gsutil: { switches: [-m], harmless: [-n] }
+  mc: { names: [mcli], harmless: [--dry-run, --fake] }
+  s3cmd: { names: [s4cmd, s5cmd], harmless: [--dry-run, -n] }
+  azcopy: { harmless: [--dry-run] }
+  b2: { harmless: [--dry-run, --dryRun] }
+
+rules:
+  - id: storage.delete
+    action: ask
+    risk: danger
+    reason: Deletes stored objects or a whole bucket ({target}).
+    instead: aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun
+    match:
+      - { program: aws, subcommand: s3 rm|rb, except: "** help $" }
+      - { program: [gsutil, s3cmd, mc, azcopy, ossutil, swift], subcommand: rm|rb|del|delete|remove|expire }
+      - { program: b2, subcommand: [rm|delete-*, "* delete"] }
+      - { program: mc, subcommand: "admin|ilm|replicate ** rm|remove|delete|disable|decommission|stop" }
+    examples:
+      match: ["aws s3 rb s3://media --force", "s3cmd del -r s3://media/2019", mc admin user remove local bob]
+      pass: ["aws s3 rm s3://media/a.png --dryrun", "gsutil cp a.png gs://media", mc alias remove old]
+
+  - id: storage.mirror
+    action: ask
+    risk: danger
+    reason: Deletes whatever the destination has and the source lacks ({target}).
+    instead: aws s3 sync SOURCE s3://BUCKET --delete --dryrun
+    match:
+      - { program: aws, subcommand: s3 sync, flags: --delete }
+      - { program: gsutil, subcommand: rsync, flags: -d }
+      - { program: gcloud, subcommand: "** storage rsync", flags: --delete-unmatched-destination-objects }
+      - { program: [s3cmd, b2], subcommand: sync, flags: --delete|--delete-removed }
+      - { program: mc, subcommand: mirror, flags: --remove }
+      - { program: [azcopy, az], subcommand: "** sync", flags: --delete-destination, except: "** false" }
+    examples:
+      match: ["gsutil -m rsync -rd site gs://www", "s3cmd sync --delete-removed site/ s3://www"]
+      pass:
+        ["gsutil -m rsync -r site gs://www", "azcopy sync site https://a.example.com/www --delete-destination=false"]

@@ -1,0 +1,19 @@
+import type { Extractor } from "../extractor.ts"
+
+/** Each finds a call made on a whole model, with no filter before it, and captures the model. */
+const WHOLE_MODEL = [
+  /\b([A-Z]\w{0,80})(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all|update_all)\b/g, // Active Record
+  /\.(?:drop_table|truncate)[ (]+[:'"](\w+)/g,
+  /\b(\w{1,80})\.objects(?:\.all\(\))?\.(?:delete|update)\(/g, // Django
+  /\b(\w{1,80})::(?:truncate\(|query\(\)->delete\()/g, // Eloquent
+  /::table\(['"](\w+)['"]\)->(?:truncate|delete)\(\)/g,
+  /Schema::drop\w*\(['"]?(\w*)/g,
+]
+
+/** Reports code given to a framework's console as `orm delete-all MODEL`. */
+export const orm: Extractor = ({ argv, stdin }, emit) => {
+  const code = [...argv, stdin].join("\n")
+  for (const pattern of WHOLE_MODEL) {
+    for (const [, model = ""] of code.matchAll(pattern)) emit.argv(["orm", "delete-all", model])
+  }
+}
