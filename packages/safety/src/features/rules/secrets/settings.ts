@@ -1,5 +1,38 @@
 import type { ConfigSpec } from "../../../core/config/live-config.ts"
+import { patternSchema } from "../../../core/user-pattern.ts"
 
-export type SecretSettings = Record<never, never>
+export interface OutputPattern {
+  pattern: string
+  action?: "redact" | "block"
+  id?: string
+}
 
-export const secretSettings: Omit<ConfigSpec<SecretSettings>, "name"> = { defaults: {}, shape: () => ({}) }
+export interface SecretSettings {
+  mask_secrets: boolean
+  never_mask: string[]
+  output_patterns: OutputPattern[]
+}
+
+export const secretSettings: Omit<ConfigSpec<SecretSettings>, "name"> = {
+  defaults: { mask_secrets: true, never_mask: [], output_patterns: [] },
+  shape: (z) => ({
+    mask_secrets: z
+      .boolean()
+      .describe("Mask known key formats, private keys, passwords in URLs, and secrets from .env and the environment."),
+    never_mask: z
+      .array(z.string().min(1))
+      .describe("Variables and key formats to leave unmasked, by the name that their masks show."),
+    output_patterns: z
+      .array(
+        z.object({
+          pattern: patternSchema(z).describe("A regular expression, looked for in everything that tools return."),
+          action: z
+            .enum(["redact", "block"])
+            .optional()
+            .describe("redact (the default) masks each match; block withholds the whole output."),
+          id: z.string().min(1).optional().describe("The pattern's name in masks and in the audit log."),
+        }),
+      )
+      .describe("Your own patterns of text that the model must not see."),
+  }),
+}

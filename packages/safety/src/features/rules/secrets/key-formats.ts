@@ -1,0 +1,121 @@
+import { isPlaceholder, looksRandom } from "./shapes.ts"
+import type { Span } from "./span.ts"
+
+/** Lengths are below the real ones where the prefix leaves no doubt, so that a key that was cut short still counts. */
+const FORMATS: Record<string, RegExp> = {
+  "age-key": /AGE-SECRET-KEY-1[A-Z\d]{20,}/,
+  "anthropic-key": /sk-ant-[\w-]{16,}/,
+  "atlassian-token": /ATATT3[\w=-]{24,}/,
+  "aws-key-id": /A[KS]IA[A-Z\d]{16}\b/,
+  "databricks-token": /dapi[a-f\d]{32}\b/,
+  "digitalocean-token": /do[opr]_v1_[a-f\d]{16,}/,
+  "docker-token": /dckr_[po]at_[\w-]{16,}/,
+  "doppler-token": /dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}/,
+  "github-token": /gh[pousr]_[A-Za-z\d]{16,}|github_pat_\w{20,}/,
+  "gitlab-token": /gl(?:pat|dt|rt|ptt|cbt|oas)-[\w-]{16,}(?:\.\w{2}\.\w{9})?/,
+  "google-key": /AIza[\w-]{24,}|GOCSPX-[\w-]{16,}|ya29\.[\w.-]{24,}/,
+  "grafana-token": /glsa_\w{32,}|glc_[\w+/=]{32,}/,
+  "groq-key": /gsk_[A-Za-z\d]{24,}/,
+  "huggingface-token": /hf_[A-Za-z\d]{30,}/,
+  jwt: /eyJ[\w-]{8,1000}\.eyJ[\w-]{8,}(?:\.[\w-]+)?/,
+  "linear-key": /lin_api_[A-Za-z\d]{24,}/,
+  "notion-token": /ntn_[A-Za-z\d]{36,}/,
+  "npm-token": /npm_[A-Za-z\d]{30,}/,
+  "openai-key": /sk-(?:(?:proj|svcacct|admin|or-v1|live|test)-[\w-]{16,}|[A-Za-z\d]{20}[\w-]*)/,
+  "perplexity-key": /pplx-[A-Za-z\d]{32,}/,
+  "planetscale-token": /pscale_(?:tkn|pw|oauth)_[\w-]{24,}/,
+  "postman-key": /PMAK-[a-f\d-]{32,}/,
+  "pypi-token": /pypi-Ag[\w-]{24,}/,
+  "replicate-token": /r8_[A-Za-z\d]{32,}/,
+  "sendgrid-key": /SG\.[\w-]{16,32}\.[\w-]{16,}/,
+  "sentry-token": /sntry[su]_[\w+/=]{32,}/,
+  "shopify-token": /shp(?:at|ca|pa|ss)_[a-fA-F\d]{24,}/,
+  "slack-token": /(?:xox[abeprs]|xapp)-\d[A-Za-z\d-]{14,}/,
+  "stripe-key": /[sr]k_(?:live|test)_[A-Za-z\d]{12,}|whsec_[A-Za-z\d+/=]{20,}/,
+  "supabase-key": /sbp_[a-f\d]{32,}|sb_secret_[\w-]{16,}/,
+  "tailscale-key": /tskey-[a-z]{3,8}-[A-Za-z\d-]{20,}/,
+  "telegram-token": /\d{8,10}:AA[\w-]{30,}/,
+  "vault-token": /hv[sb]\.[\w-]{24,}/,
+  webhook: /hooks\.slack\.com\/services\/T[\w/]{24,}|discord(?:app)?\.com\/api\/webhooks\/\d{8,24}\/[\w-]{24,}/,
+  "xai-key": /xai-[A-Za-z\d]{32,}/,
+}
+
+/** Keys with no prefix of their own, known by the words before them. */
+const INTRODUCED: Record<string, RegExp> = {
+  "aws-secret-key": /(?:secret_access_key|SECRET_ACCESS_KEY|ecretAccessKey)[\s"':=]{1,8}([A-Za-z\d+/]{30,})/,
+  "azure-key": /(?:AccountKey|SharedAccessKey)=([A-Za-z\d+/]{30,}=*)/,
+  "http-credentials": /(?:Bearer|ization: (?:Basic|[Tt]oken)) ([\w.+/-]{20,}=*)/,
+  "npm-token": /_authToken=([\w+/-]{20,}=*)/,
+}
+
+const anyOf = (table: Record<string, RegExp>) =>
+  new RegExp(
+    Object.values(table)
+      .map(({ source }) => source)
+      .join("|"),
+    "g",
+  )
+const ANY_FORMAT = anyOf(FORMATS)
+const ANY_INTRODUCED = anyOf(INTRODUCED)
+
+const SHORTEST_KEY = 20
+const LONGEST_INTRODUCTION = 28
+const IS_KEY_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => +/[\w.+/=:-]/.test(String.fromCharCode(code)))
+
+function isKeyCharacter(text: string, index: number): boolean {
+  const code = text.charCodeAt(index)
+  return code < 128 && IS_KEY_CHARACTER[code] === 1
+}
+
+/** Visits the words that are long enough to hold a key. It strides ahead and looks back, so most text is never read. */
+export function forEachLongWord(text: string, visit: (start: number, end: number) => void) {
+  for (let probe = SHORTEST_KEY - 1; probe < text.length; ) {
+    let before = probe
+    while (before > probe - SHORTEST_KEY && isKeyCharacter(text, before)) before--
+    if (before === probe - SHORTEST_KEY) {
+      while (probe < text.length && isKeyCharacter(text, probe)) probe++
+      visit(before + 1, probe)
+      before = probe
+    }
+    probe = before + SHORTEST_KEY
+  }
+}
+
+function nameOf(table: Record<string, RegExp>, match: string): string {
+  return Object.keys(table).find((name) => table[name]?.exec(match)?.index === 0) ?? "key"
+}
+
+/** An escape such as `\n` or `%3D` ends the word before it. */
+function startsWord(text: string, start: number): boolean {
+  return /(?:^|[^A-Za-z\d]|\\[nrt]|%[\dA-F]{2}|bot)$/.test(text.slice(Math.max(0, start - 3), start))
+}
+
+function addPrefixed(text: string, start: number, end: number, spans: Span[]) {
+  const word = text.slice(start, end)
+  for (let match = ANY_FORMAT.exec(word); match; match = ANY_FORMAT.exec(word)) {
+    const [key] = match
+    const at = start + match.index
+    if (!startsWord(text, at) || isPlaceholder(key) || /[-_]your[-_]/i.test(key)) continue
+    spans.push({ start: at, end: at + key.length, name: nameOf(FORMATS, key) })
+  }
+}
+
+function addIntroduced(text: string, wordStart: number, end: number, spans: Span[]) {
+  const start = Math.max(0, wordStart - LONGEST_INTRODUCTION)
+  const phrase = text.slice(start, end)
+  for (let match = ANY_INTRODUCED.exec(phrase); match; match = ANY_INTRODUCED.exec(phrase)) {
+    const key = match.slice(1).join("")
+    const keyEnd = start + ANY_INTRODUCED.lastIndex
+    if (keyEnd <= wordStart || !looksRandom(key)) continue
+    spans.push({ start: keyEnd - key.length, end: keyEnd, name: nameOf(INTRODUCED, match[0]) })
+  }
+}
+
+export function findKeyFormats(text: string): Span[] {
+  const spans: Span[] = []
+  forEachLongWord(text, (start, end) => {
+    addPrefixed(text, start, end, spans)
+    addIntroduced(text, start, end, spans)
+  })
+  return spans
+}

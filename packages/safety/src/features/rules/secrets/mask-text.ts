@@ -1,0 +1,9 @@
+// What a mask looks like: `[masked:DB_PASSWORD:5f0c1a9e]`.
+
+export const MASK_WORD = "masked:"
+export const MASK = /\[masked:[\w.-]{1,48}:([\da-f]{8})\]/g
+/** Also one whose brackets were escaped or dropped. */
+export const MASK_REMAINS = /masked:[\w.-]{1,48}:[\da-f]{8}/g
+
+export const maskText = (name: string, id: string) =>
+  `[${MASK_WORD}${name.replace(/[^\w.-]/g, "-").slice(0, 48)}:${id}]`

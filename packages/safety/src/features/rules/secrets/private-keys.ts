@@ -1,0 +1,92 @@
+// Each line of a key is a secret of its own. So line numbers and other prefixes stay, and either end of a key is enough.
+import { forEachLongWord } from "./key-formats.ts"
+import { looksRandom } from "./shapes.ts"
+import { positionsOf, type Span } from "./span.ts"
+
+export const PRIVATE_KEY = "private-key"
+
+const LONGEST_KEY = 16_000
+/** Headers and a blank line may stand between the first line and the body. */
+const LINES_BEFORE_BODY = 5
+
+/** Also as it is written inside a string. */
+const LINE_BREAK = /\r?\n|(?:\\{1,2}r)?\\{1,2}n/g
+const BASE64 = /[A-Za-z\d+/]{2,}=*/g
+const PREFIX_END = /(?:^|[\s:|"'>→-])$/
+const LINE_END = /^["',;+\\\s]*$/
+
+interface Line {
+  start: number
+  text: string
+}
+
+function linesBetween(text: string, start: number, end: number): Line[] {
+  const region = text.slice(start, end)
+  const lines: Line[] = []
+  let from = 0
+  for (const { 0: lineBreak, index } of region.matchAll(LINE_BREAK)) {
+    lines.push({ start: start + from, text: region.slice(from, index) })
+    from = index + lineBreak.length
+  }
+  return [...lines, { start: start + from, text: region.slice(from) }]
+}
+
+function isKeyText(run: string, before: string, after: string): boolean {
+  if (run.length >= 20 && looksRandom(run)) return !/^(?:\.\w|[:_]|-\w)/.test(after)
+  const standsAlone = PREFIX_END.test(before) && LINE_END.test(after) && !/^\s*(?:[a-z]+ |\w+ ?[=(])/.test(before)
+  return (
+    standsAlone && (run.endsWith("=") || (run.length >= 8 && /[A-Z]/.test(run) && !/^(?:X+|[A-Z][a-z]+)$/.test(run)))
+  )
+}
+
+function keyTextIn({ start, text }: Line): Span[] {
+  return [...text.matchAll(BASE64)].flatMap(({ 0: run, index }) => {
+    const end = index + run.length
+    if (!isKeyText(run, text.slice(Math.max(0, index - 80), index), text.slice(end, end + 8))) return []
+    const diffSign = run.startsWith("+") && run.length % 2 === 1 ? 1 : 0
+    return [{ start: start + index + diffSign, end: start + end, name: PRIVATE_KEY }]
+  })
+}
+
+/** `lines` lead away from one end of the key. */
+function bodyIn(lines: Line[]): Span[] {
+  const spans: Span[] = []
+  for (const [index, line] of lines.entries()) {
+    const found = line.text.includes("DEK-Info") ? [] : keyTextIn(line)
+    if (!found.length && (spans.length || index >= LINES_BEFORE_BODY)) break
+    spans.push(...found)
+  }
+  return spans
+}
+
+/** The text between an armour line's dashes and the next such line on one side. */
+function sideOf(text: string, at: number): Line[] {
+  const armour = /(BEGIN|END) [A-Z\d ]{0,20}$/.exec(text.slice(Math.max(0, at - 26), at))
+  const closing = /^PRIVATE KEY(?: BLOCK)? ?-{4,5}/.exec(text.slice(at, at + 24))
+  if (!armour || !closing) return []
+  if (armour[1] === "BEGIN") {
+    const start = at + closing[0].length
+    const next = text.indexOf("----", start)
+    return linesBetween(text, start, Math.min(start + LONGEST_KEY, next < 0 ? text.length : next))
+  }
+  const end = Math.max(0, at - armour[0].length - 5)
+  const previous = text.lastIndexOf("----", end - 4)
+  return linesBetween(text, Math.max(0, end - LONGEST_KEY, previous), end).reverse()
+}
+
+export function findPrivateKeys(text: string): Span[] {
+  return positionsOf("PRIVATE KEY", text).flatMap((at) => {
+    const body = bodyIn(sideOf(text, at))
+    // Code that merely names an armour line has no line of a key's length next to it.
+    return body.some(({ start, end }) => end - start >= 12) ? body : []
+  })
+}
+
+/** Without its first or last line, only the file it came from can tell a key from a certificate. */
+export function mayHoldMiddleOfKey(text: string): boolean {
+  let found = false
+  forEachLongWord(text, (start, end) => {
+    if (!found && end - start >= 64) found = /^[A-Za-z\d+/]{64}$/.test(text.slice(end - 64, end))
+  })
+  return found
+}

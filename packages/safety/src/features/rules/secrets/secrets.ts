@@ -1,0 +1,78 @@
+import type { ToolArgs } from "../../../core/hooks.ts"
+import type { Assignment } from "./dotenv.ts"
+import { EnvFiles } from "./env-files.ts"
+import { secretsOf } from "./env-secrets.ts"
+import { createFinders } from "./finder.ts"
+import { KnownValues } from "./known-values.ts"
+import { findPrivateKeys, mayHoldMiddleOfKey, PRIVATE_KEY } from "./private-keys.ts"
+import type { SecretSettings } from "./settings.ts"
+import { readSmallFile, resolveTyped } from "./small-file.ts"
+import type { Span } from "./span.ts"
+
+const MAX_KEY_FILE_BYTES = 1_000_000
+const MAX_PATHS = 50
+
+/** Knows one project's secrets and finds them in text. It only ever reads, and keeps what it learns in memory. */
+export class Secrets {
+  readonly known = new KnownValues()
+  readonly envFiles: EnvFiles
+  private compiled?: { settings: SecretSettings } & ReturnType<typeof createFinders>
+
+  constructor(
+    private readonly directory: string,
+    private readonly projectRoot: string,
+    private readonly settings: () => SecretSettings,
+  ) {
+    this.envFiles = new EnvFiles([projectRoot, directory], (assignment) => this.learn(assignment))
+    this.envFiles.refresh()
+    this.learnEnvironment()
+  }
+
+  find(text: string): Span[] {
+    return this.finders().all(text)
+  }
+
+  findKnown(text: string): Span[] {
+    return this.finders().known(text)
+  }
+
+  /** Looks through the project for `.env` files in other folders. */
+  search(): Promise<void> {
+    this.learnEnvironment()
+    return this.envFiles.search(this.projectRoot)
+  }
+
+  /** Learns from the files that a text, or the call that printed it, names. */
+  readSources(text: string, { command, filePath, path, workdir }: ToolArgs = {}) {
+    const typed = [command, filePath, path].filter((value) => typeof value === "string")
+    const named = typed.join("\n")
+    const mayHoldKey = named !== "" && mayHoldMiddleOfKey(text)
+    if (!mayHoldKey && !named.includes(".env") && !text.includes(".env")) return
+    const start = typeof workdir === "string" ? resolveTyped(this.directory, workdir) : this.directory
+    const entered = [...named.matchAll(/\bcd +["']?([^\s"';&|]+)/g)].slice(0, MAX_PATHS)
+    const folders = [start, ...entered.map(([, folder = ""]) => resolveTyped(start, folder))]
+    for (const source of [named, text]) this.envFiles.readMentioned(source, folders)
+    if (!mayHoldKey) return
+    const words = [...typed, ...named.split(/[\s"';&|<>()]+/, MAX_PATHS)]
+    for (const folder of folders) for (const word of words) this.learnKeysIn(resolveTyped(folder, word))
+  }
+
+  private learnKeysIn(path: string) {
+    const text = readSmallFile(path, MAX_KEY_FILE_BYTES) ?? ""
+    for (const { start, end } of findPrivateKeys(text)) this.known.add(PRIVATE_KEY, text.slice(start, end))
+  }
+
+  private learn(assignment: Assignment) {
+    for (const secret of secretsOf(assignment)) this.known.add(assignment[0], secret)
+  }
+
+  private learnEnvironment() {
+    for (const [name, value] of Object.entries(process.env)) if (value) this.learn([name, value])
+  }
+
+  private finders() {
+    const settings = this.settings()
+    if (this.compiled?.settings !== settings) this.compiled = { settings, ...createFinders(settings, this.known) }
+    return this.compiled
+  }
+}

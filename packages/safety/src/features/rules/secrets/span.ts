@@ -1,0 +1,46 @@
+/** Where a secret stands in a text. */
+export interface Span {
+  start: number
+  end: number
+  /** The variable, key format or user's pattern that it matched. */
+  name: string
+  /** The whole text is to be withheld. */
+  blocks?: boolean
+}
+
+/** In order, with overlaps joined. Of two that start together, the earlier in `spans` gives the name. */
+export function merged(spans: Span[]): Span[] {
+  const result: Span[] = []
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = result.at(-1)
+    if (!last || span.start >= last.end) result.push(span)
+    else
+      result[result.length - 1] = {
+        ...(span.blocks ? span : last),
+        start: last.start,
+        end: Math.max(last.end, span.end),
+      }
+  }
+  return result
+}
+
+/** `spans` must be in order and apart. */
+export function replaceSpans<Place extends Pick<Span, "start" | "end">>(
+  text: string,
+  spans: readonly Place[],
+  replacement: (span: Place) => string,
+): string {
+  let result = ""
+  let copied = 0
+  for (const span of spans) {
+    result += text.slice(copied, span.start) + replacement(span)
+    copied = span.end
+  }
+  return result + text.slice(copied)
+}
+
+export function positionsOf(needle: string, text: string): number[] {
+  const positions: number[] = []
+  for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) positions.push(at)
+  return positions
+}
