@@ -1,0 +1,12 @@
+export const PATIENCE_MS = 90_000
+
+/** Polls until `check` gives something truthy. */
+export async function until<Value>(what: string, check: () => Value | Promise<Value>): Promise<NonNullable<Value>> {
+  const deadline = Date.now() + PATIENCE_MS
+  for (;;) {
+    const value = await check()
+    if (value) return value
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}.`)
+    await Bun.sleep(25)
+  }
+}
