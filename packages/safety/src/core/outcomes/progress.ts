@@ -91,7 +91,8 @@ export class Progress {
     }
     if (!loop || !this.#isAlarming(loop, call, outcome)) return undefined
     this.#setback ??= new Setback()
-    this.#setback.noteLoop(activityOf(call), loop.kind === "same-output" ? outcome.check : undefined)
+    const isOneCheck = loop.kind === "same-output" && outcome.check === outcome.call
+    this.#setback.noteLoop(activityOf(call), isOneCheck ? outcome.check : undefined)
     return this.#raise(call, loop, step)
   }
 
