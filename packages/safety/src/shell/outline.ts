@@ -6,6 +6,8 @@ export interface OutlinedCommand {
   words: string[]
   /** Its standard output goes to a file. */
   writesFile: boolean
+  /** It reads the output of the command before it. */
+  readsPipe: boolean
   /** If the whole line failed, this may be the command that did. */
   setsExit: boolean
 }
@@ -23,16 +25,16 @@ function wordsOf({ name, args }: Command): string[] {
   return [name, ...args].flatMap((word) => (word?.type === "Word" ? [word.value] : []))
 }
 
-function visit(node: SyntaxNode, setsExit: boolean, found: OutlinedCommand[]): void {
+function visit(node: SyntaxNode, setsExit: boolean, found: OutlinedCommand[], readsPipe = false): void {
   switch (node.type) {
     case "Word":
     case "HereDoc":
       return
     case "Command":
-      found.push({ words: wordsOf(node), writesFile: writesFile(node), setsExit })
+      found.push({ words: wordsOf(node), writesFile: writesFile(node), readsPipe, setsExit })
       return
     case "TestCommand":
-      found.push({ words: ["[["], writesFile: false, setsExit })
+      found.push({ words: ["[["], writesFile: false, readsPipe, setsExit })
       return
     case "Script":
     case "CompoundList":
@@ -40,11 +42,13 @@ function visit(node: SyntaxNode, setsExit: boolean, found: OutlinedCommand[]): v
     case "AndOr": {
       // Any command of a closing `&&` chain can end it; elsewhere only the last one counts.
       const first = node.type === "AndOr" ? node.operators.lastIndexOf("||") + 1 : node.commands.length - 1
-      for (const [index, child] of node.commands.entries()) visit(child, setsExit && index >= first, found)
+      for (const [index, child] of node.commands.entries()) {
+        visit(child, setsExit && index >= first, found, readsPipe || (node.type === "Pipeline" && index > 0))
+      }
       return
     }
     default:
-      forEachChild(node, (child) => visit(child, setsExit, found))
+      forEachChild(node, (child) => visit(child, setsExit, found, readsPipe))
   }
 }
 
