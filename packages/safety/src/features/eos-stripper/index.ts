@@ -1,6 +1,67 @@
-import type { Feature } from "../../core/feature.ts"
+import type { LiveConfig } from "../../core/config/live-config.ts"
+import type { Context } from "../../core/context.ts"
+import type { TurnStopping } from "../../core/events.ts"
+import type { Feature, FeatureInstance, TextStream } from "../../core/feature.ts"
+import { SessionMap } from "../../core/session-map.ts"
+import { count } from "../../core/text.ts"
+import { type EosSettings, eosConfig } from "./config.ts"
+import type { Tokens } from "./tokens.ts"
 
-export const eosStripper: Feature = {
-  config: { name: "eos-stripper", defaults: {}, shape: () => ({}) },
-  create: () => ({ hooks: {} }),
+const MAX_RETRIES = 3
+const NOT_RUN =
+  "Your last reply ended in a tool call written as text. It did not run, and there is no result. " +
+  "If you still need it, make the call again as a real tool call, not as text in your reply."
+
+function create(config: LiveConfig<EosSettings>, context: Context): FeatureInstance {
+  const leaksByHumanMessage = new SessionMap<number>()
+  const compiled = new WeakMap<EosSettings, Tokens>()
+
+  function textStream(sessionID: string): TextStream {
+    const { compileTokens }: typeof import("./tokens.ts") = require("./tokens.ts")
+    const { Stripper }: typeof import("./stripper.ts") = require("./stripper.ts")
+    const settings = config.value
+    const tokens = compiled.get(settings) ?? compileTokens(settings.patterns)
+    compiled.set(settings, tokens)
+    return new Stripper(tokens, (amount) => {
+      if (!settings.log_stripped_count) return
+      context.audit.write({
+        feature: "eos-stripper",
+        event: "stripped",
+        sessionID,
+        reason: count(amount, "token"),
+        count: amount,
+      })
+    })
+  }
+
+  function answerLeakedCall(event: TurnStopping) {
+    const { endsInToolCall }: typeof import("./leaked-call.ts") = require("./leaked-call.ts")
+    if (event.nextPrompt !== undefined || !endsInToolCall(event.text)) return
+    const { sessionID } = event
+    const leaks = leaksByHumanMessage.ensure(sessionID, () => 0) + 1
+    leaksByHumanMessage.set(sessionID, leaks)
+    const retries = leaks <= MAX_RETRIES
+    context.audit.write({ feature: "eos-stripper", event: "leaked-call", sessionID, retries })
+    if (retries) event.nextPrompt = NOT_RUN
+    if (leaks !== MAX_RETRIES + 1) return
+    const text = `The model keeps writing tool calls as text, and they did not run. It was told ${MAX_RETRIES} times. Check the tool-call parser or chat template of its server.`
+    context.notify({ level: "warning", sessionID, text })
+  }
+
+  return {
+    textStream,
+    hooks: {
+      "experimental.text.complete"({ sessionID }, output) {
+        const stream = textStream(sessionID)
+        output.text = stream.push(output.text) + stream.end()
+      },
+      event({ event }) {
+        if (event.type === "turn.stopping") answerLeakedCall(event)
+        if (event.type === "human.message") leaksByHumanMessage.delete(event.sessionID)
+      },
+    },
+    health: () => [`removes the built-in tokens and ${count(config.value.patterns.length, "token")} of yours`],
+  }
 }
+
+export const eosStripper: Feature<EosSettings> = { config: eosConfig, create }

@@ -1,0 +1,44 @@
+// Tells Markdown code from prose, a line at a time.
+
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)]) +)?(`{3,}|~{3,})(.*)$/s
+const FILLER = "\0"
+
+/** The fence that the line opens, if it does. */
+export function openedFence(line: string): string | undefined {
+  const [, fence, rest = ""] = FENCE.exec(line) ?? []
+  return fence?.startsWith("`") && rest.includes("`") ? undefined : fence
+}
+
+/** What follows the fence, if the line starts with one that could close `open`. */
+export function afterClosingFence(line: string, open: string): string | undefined {
+  const [, fence, rest] = FENCE.exec(line) ?? []
+  return fence?.startsWith(open) ? rest : undefined
+}
+
+/** The line with its inline code blanked out, at the same length. A backtick that nothing closes is prose. */
+export function withoutInlineCode(line: string): string {
+  if (!line.includes("`")) return line
+  const runs = [...line.matchAll(/`+/g)]
+  const lastOfItsLength = new Map(runs.map((run) => [run[0], run]))
+  let prose = ""
+  let opener: RegExpExecArray | undefined
+  for (const run of runs) {
+    if (opener?.[0] === run[0]) {
+      prose += line.slice(prose.length, opener.index) + FILLER.repeat(run.index + run[0].length - opener.index)
+      opener = undefined
+    } else if (!opener && lastOfItsLength.get(run[0]) !== run) opener = run
+  }
+  return prose + line.slice(prose.length)
+}
+
+/** The text with all its code blanked out, at the same length. */
+export function withoutCode(text: string): string {
+  let fence: string | undefined
+  const proseOf = (line: string) => {
+    const wasOpen = fence
+    if (!fence) fence = openedFence(line)
+    else if (afterClosingFence(line, fence)?.trim() === "") fence = undefined
+    return wasOpen || fence ? FILLER.repeat(line.length) : withoutInlineCode(line)
+  }
+  return text.split("\n").map(proseOf).join("\n")
+}
