@@ -1,6 +1,60 @@
-import type { Feature } from "../../core/feature.ts"
+import type { LiveConfig } from "../../core/config/live-config.ts"
+import type { Context } from "../../core/context.ts"
+import type { Feature, FeatureInstance } from "../../core/feature.ts"
+import type { ToolCall } from "../../core/hooks.ts"
+import { count } from "../../core/text.ts"
+import { type LogSettings, logConfig } from "./config.ts"
+import type { OutputFilter } from "./output-filter.ts"
 
-export const logWhitelist: Feature = {
-  config: { name: "log-whitelist", defaults: {}, shape: () => ({}) },
-  create: () => ({ hooks: {} }),
+const FIRST_ROUND_MS = 500
+const ROUND_EVERY_MS = 10 * 60_000
+
+/** Gives the function that stops it. */
+function scheduleHousekeeping(config: LiveConfig<LogSettings>, context: Context): () => void {
+  async function round() {
+    try {
+      config.refresh()
+      // An unreadable file may be the one that raises the quotas.
+      if (!config.value.enabled || config.unreadable) return
+      await (await import("./disk/housekeeping.ts")).keepHouse(config.value, context)
+    } catch (error) {
+      context.recordError("housekeeping", error)
+    }
+  }
+  const timers = [setTimeout(round, FIRST_ROUND_MS).unref(), setInterval(round, ROUND_EVERY_MS).unref()]
+  return () => timers.forEach(clearTimeout)
 }
+
+function create(config: LiveConfig<LogSettings>, context: Context): FeatureInstance {
+  // The command line and library callers have no OpenCode, and must leave its files alone.
+  const stopHousekeeping = context.host.name === "none" ? undefined : scheduleHousekeeping(config, context)
+  let filter: OutputFilter | undefined
+
+  function currentFilter(): OutputFilter {
+    if (filter?.settings === config.value) return filter
+    const { OutputFilter }: typeof import("./output-filter.ts") = require("./output-filter.ts")
+    filter = new OutputFilter(config.value, (text) => context.redact(text))
+    return filter
+  }
+
+  function logDropped({ tool, sessionID }: ToolCall, dropped: number) {
+    if (!dropped || !config.value.log_filtered_count) return
+    const reason = `${count(dropped, "line")} left out`
+    context.audit.write({ feature: "log-whitelist", event: "filtered", sessionID, tool, reason, count: dropped })
+  }
+
+  return {
+    hooks: {
+      "tool.execute.after"(call, result) {
+        const dropped = currentFilter().apply(call.tool, call.args, result)
+        return typeof dropped === "number"
+          ? logDropped(call, dropped)
+          : dropped.then((lines) => logDropped(call, lines))
+      },
+      event: ({ event }) => (event.type === "plugin.closing" ? stopHousekeeping?.() : undefined),
+    },
+    health: async () => (await import("./disk/usage.ts")).diskUsage(config.value),
+  }
+}
+
+export const logWhitelist: Feature<LogSettings> = { config: logConfig, create }

@@ -1,0 +1,50 @@
+import { basename } from "node:path"
+import type { ToolArgs } from "../../core/hooks.ts"
+import { READING_TOOLS } from "../../core/plugin.ts"
+import type { OutlinedCommand } from "../../shell/outline.ts"
+
+/**
+ * - `command`: what a program or an MCP tool printed.
+ * - `read`: a read, search, listing or diff, which the agent may quote back in an edit.
+ * - `log`: a read, through the shell, of what some command once printed.
+ * - `report`: the words of the host or of a subagent.
+ */
+export type OutputKind = "command" | "read" | "log" | "report"
+
+const words = (list: string) => new Set(list.split(" "))
+
+const REPORTING_TOOLS = words("edit write apply_patch task skill todowrite todoread question invalid")
+const READERS = words(
+  "cat tac nl head tail sed awk gawk cut sort uniq bat less more od xxd hexdump strings zcat jq yq column paste pr " +
+    "grep egrep fgrep zgrep rg ag ack ls eza tree find fd du wc stat diff colordiff cmp comm " +
+    "get-content gc type select-string get-childitem gci dir findstr",
+)
+const GIT_READS = words("diff show log blame grep status ls-files ls-tree cat-file")
+const WRAPPERS = words("sudo env time timeout nice command xargs")
+/** Goes by the name of an MCP tool, or by the names in a script that calls some. */
+const READING_NAME = /(?:^|[^a-z])(?:read|get|view|cat|fetch|search|find|grep|query|list|diff|show)(?![a-z])/
+
+function isRead(commandWords: string[]): boolean {
+  const [program = "", ...args] = commandWords
+  const name = basename(program).toLowerCase()
+  const wrapped = args.findIndex((word) => !WRAPPERS.has(word) && !/^[-\d]|=/.test(word))
+  if (WRAPPERS.has(name)) return wrapped >= 0 && isRead(args.slice(wrapped))
+  if (/^(?:ba|z)?sh$/.test(name) && /^-\w*c$/.test(args[0] ?? "")) return readsIn(args[1] ?? "").length > 0
+  if (name === "git" || name === "gh") return args.slice(0, 6).some((word) => GIT_READS.has(word))
+  return READERS.has(name) && !(name === "sed" && args.some((word) => word.startsWith("-i")))
+}
+
+function readsIn(commandLine: string): OutlinedCommand[] {
+  const { outline }: typeof import("../../shell/outline.ts") = require("../../shell/outline.ts")
+  return outline(commandLine).filter(({ words, readsPipe, writesFile }) => !readsPipe && !writesFile && isRead(words))
+}
+
+/** A command line that both reads and runs counts as a read: noise costs less than a cut. */
+export function kindOf(tool: string, { command, code }: ToolArgs): OutputKind {
+  if (REPORTING_TOOLS.has(tool)) return "report"
+  if (READING_TOOLS.has(tool)) return "read"
+  if (tool !== "bash") return READING_NAME.test(tool === "execute" ? String(code) : tool) ? "read" : "command"
+  const reads = readsIn(String(command))
+  if (!reads.length) return "command"
+  return reads.every(({ words }) => words.some((word) => /\.(?:log|out)$/.test(word))) ? "log" : "read"
+}
