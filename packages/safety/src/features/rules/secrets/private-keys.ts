@@ -8,6 +8,8 @@ export const PRIVATE_KEY = "private-key"
 const LONGEST_KEY = 16_000
 /** Headers and a blank line may stand between the first line and the body. */
 const LINES_BEFORE_BODY = 5
+/** In source code, a written line break and a real one may both end a line. */
+const LINES_WITHIN_BODY = 1
 
 /** Also as it is written inside a string. */
 const LINE_BREAK = /\r?\n|(?:\\{1,2}r)?\\{1,2}n/g
@@ -51,9 +53,11 @@ function keyTextIn({ start, text }: Line): Span[] {
 /** `lines` lead away from one end of the key. */
 function bodyIn(lines: Line[]): Span[] {
   const spans: Span[] = []
-  for (const [index, line] of lines.entries()) {
+  let patience = LINES_BEFORE_BODY
+  for (const line of lines) {
     const found = line.text.includes("DEK-Info") ? [] : keyTextIn(line)
-    if (!found.length && (spans.length || index >= LINES_BEFORE_BODY)) break
+    patience = found.length ? LINES_WITHIN_BODY : patience - 1
+    if (patience < 0) break
     spans.push(...found)
   }
   return spans
