@@ -56,7 +56,7 @@ async function startServer(stage: Stage) {
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`)
     return text && JSON.parse(text)
   }
-  return { child, http, stream: await fetch(url + stage.driver.eventsPath, { headers }) }
+  return { child, url, password, http, stream: await fetch(url + stage.driver.eventsPath, { headers }) }
 }
 
 async function* eventsIn(stream: Response): AsyncIterable<unknown> {
@@ -70,8 +70,8 @@ async function* eventsIn(stream: Response): AsyncIterable<unknown> {
 
 /** Ends with the stage. It plays one script at a time. */
 export async function serve(stage: Stage) {
-  const { child, http, stream } = await startServer(stage)
-  const client = stage.driver.client(http)
+  const { stream, ...server } = await startServer(stage)
+  const client = stage.driver.client(server.http)
   const prompts: PermissionPrompt[] = []
   const openPrompts = new Set<string>()
   /** Toasts, and lines in a transcript that are only for the user. */
@@ -131,5 +131,5 @@ export async function serve(stage: Stage) {
 
   // The stream breaks when the server ends.
   watch().catch(() => {})
-  return { ...stage, child, http, session, prompts, openPrompts, shown }
+  return { ...stage, ...server, session, prompts, openPrompts, shown }
 }
