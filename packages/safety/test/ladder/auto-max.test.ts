@@ -5,7 +5,7 @@ import { autoMax } from "../../src/features/auto-max/index.ts"
 import { watchdog } from "../../src/features/watchdog/index.ts"
 import { scratchFolder, writeConfig } from "../support/scratch.ts"
 import { agent, hostState } from "./agent.ts"
-import { read, sh, times } from "./calls.ts"
+import { read, sh, thrown, times } from "./calls.ts"
 
 const fail = () => sh("make", "boom", 2)
 const fixed = sh("make", "built")
@@ -92,6 +92,13 @@ describe("does not start", () => {
     await session.turn(stuckThenFixed)
     expect([session.record(), session.notices.length]).toEqual(["a/cheap*12", 1])
     expect(session.told()).toContain(advice)
+  })
+
+  test("for calls that are refused, which the watchdog ends", async () => {
+    writeConfig("watchdog", "promote_model: a/middle")
+    const session = start("", { features: [watchdog, autoMax] })
+    await session.turn(times(99, () => thrown("bash", { command: "make deploy" }, "Stopped", "refused")))
+    expect([session.record(), session.stopped]).toEqual(["a/cheap*10", ["main"]])
   })
 
   test("in a dry run", async () => {

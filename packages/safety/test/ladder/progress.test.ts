@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test"
 import fc from "fast-check"
 import { errorClassOf } from "../../src/core/outcomes/error-class.ts"
-import { DEFAULT_PROGRESS_SETTINGS, Progress } from "../../src/core/outcomes/progress.ts"
+import { Progress } from "../../src/core/outcomes/progress.ts"
+import { DEFAULT_PROGRESS_SETTINGS } from "../../src/core/outcomes/settings.ts"
 import { edit, read, sh, thrown, times } from "./calls.ts"
 
 function play(calls, settings = {}) {

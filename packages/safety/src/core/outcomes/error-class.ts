@@ -1,7 +1,8 @@
 import type { FinishedCall } from "./finished-call.ts"
+import { ERROR_CLASSES, type ErrorClass } from "./settings.ts"
 
 /** The first match counts, so a failing test of a rate limiter is a failing test. */
-const PATTERNS = {
+const PATTERNS: Partial<Record<ErrorClass, RegExp>> = {
   edit_mismatch: /oldString|could not find .{0,40}in the file|multiple matches|failed to find expected lines/i,
   test_failure: /\bAssertionError|\b[1-9]\d{0,5} (?:tests? )?fail(?:ed|ing)?\b|^(?:--- )?FAIL(?:ED)?\b/m,
   rate_limit: /rate.?limit|too many requests|(?:HTTP\S{0,4}|status|code|error)\W{1,3}429\b|quota exceeded/i,
@@ -15,10 +16,6 @@ const PATTERNS = {
   syntax: /syntax ?error|IndentationError|parse error|unexpected token|error TS\d|error\[E\d/i,
   not_found: /no such file|not found|\bENOENT\b|does not exist/i,
 }
-
-export type ErrorClass = keyof typeof PATTERNS | "invalid_call" | "refused" | "other"
-
-export const ERROR_CLASSES = [...Object.keys(PATTERNS), "invalid_call", "refused", "other"] as ErrorClass[]
 
 const END_LENGTH = 1500
 

@@ -1,6 +1,7 @@
 import { oneLine } from "../text.ts"
-import { type ErrorClass, endsOf, errorClassOf } from "./error-class.ts"
+import { endsOf, errorClassOf } from "./error-class.ts"
 import { type FinishedCall, isBlank } from "./finished-call.ts"
+import type { ErrorClass } from "./settings.ts"
 
 /** All the text that is kept of a call: masked, and one short line each. */
 export interface Excerpt {

@@ -16,7 +16,7 @@ const VOLATILE = new RegExp(
 )
 
 /** Only this much of each end is cleaned, which bounds the cost. The middle is compared as it is. */
-const CLEANED_LENGTH = 16_000
+const CLEANED_LENGTH = { success: 4000, failure: 32_000 }
 /** Arguments that a model rewords without changing the call. */
 const INCIDENTAL_ARGS = new Set(["description", "timeout"])
 
@@ -36,7 +36,8 @@ export function resultPrint(call: FinishedCall): number {
   // Different calls are refused in the same words, and the same call with a new approval code each time.
   if (cause === "refused") return callPrint(call)
   if (tool === "read") return hash(output)
-  if (output.length <= 2 * CLEANED_LENGTH) return hash(withoutVolatile(output), exit)
-  const ends = withoutVolatile(output.slice(0, CLEANED_LENGTH) + output.slice(-CLEANED_LENGTH))
-  return hash(ends, hash(output.slice(CLEANED_LENGTH, -CLEANED_LENGTH), exit))
+  const cleaned = exit || cause ? CLEANED_LENGTH.failure : CLEANED_LENGTH.success
+  if (output.length <= 2 * cleaned) return hash(withoutVolatile(output), exit)
+  const ends = withoutVolatile(output.slice(0, cleaned) + output.slice(-cleaned))
+  return hash(ends, hash(output.slice(cleaned, -cleaned), exit))
 }

@@ -8,6 +8,8 @@ export interface FinishedCall extends Pick<ToolResult, "output" | "exit" | "cutS
   cause?: FailureCause
 }
 
+export const EDITING_TOOLS: ReadonlySet<string> = new Set(["edit", "write", "apply_patch"])
+
 /** The human ended or declined it, which says nothing about how the agent is doing. */
 export function wasHumansChoice({ cause, cutShort, output }: FinishedCall): boolean {
   if (cause === "refused") return output.includes("The user said no")

@@ -1,7 +1,8 @@
 import type { Service } from "../context.ts"
 import { SessionMap } from "../session-map.ts"
 import type { FinishedCall } from "./finished-call.ts"
-import { DEFAULT_PROGRESS_SETTINGS, Progress, type ProgressSettings } from "./progress.ts"
+import type { Progress } from "./progress.ts"
+import { DEFAULT_PROGRESS_SETTINGS, type ProgressSettings } from "./settings.ts"
 
 export interface Outcomes {
   /** Replaced by the feature whose file holds them. */
@@ -19,21 +20,18 @@ export interface Outcomes {
 /** The one account of how each session's calls end. */
 export const outcomes: Service<Outcomes> = (context) => {
   const sessions = new SessionMap<{ progress: Progress; step: number; subagentErrors: string[] }>()
-  const sessionOf = (sessionID: string) =>
-    sessions.ensure(sessionID, () => ({
-      progress: new Progress((text) => context.redact(text)),
-      step: 0,
-      subagentErrors: [],
-    }))
+  const sessionOf = (sessionID: string) => sessions.ensure(sessionID, newSession)
+
+  function newSession() {
+    const { Progress }: typeof import("./progress.ts") = require("./progress.ts")
+    return { progress: new Progress((text) => context.redact(text)), step: 0, subagentErrors: [] }
+  }
 
   function record(sessionID: string, call: FinishedCall) {
     const { progress, step, subagentErrors } = sessionOf(sessionID)
     const output = call.tool === "task" && subagentErrors.shift()
-    progress.record(
-      output ? { tool: call.tool, args: call.args, output, cause: "error" } : call,
-      service.settings(),
-      step,
-    )
+    const counted: FinishedCall = output ? { tool: call.tool, args: call.args, output, cause: "error" } : call
+    progress.record(counted, service.settings(), step)
   }
 
   const service: ReturnType<typeof outcomes> = {

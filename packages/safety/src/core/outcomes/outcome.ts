@@ -1,7 +1,7 @@
 import { READING_TOOLS } from "../plugin.ts"
 import { isFiltered } from "./error-class.ts"
 import { callPrint, resultPrint } from "./fingerprint.ts"
-import { type FinishedCall, isBlank, shellCommandOf } from "./finished-call.ts"
+import { EDITING_TOOLS, type FinishedCall, isBlank, shellCommandOf } from "./finished-call.ts"
 import type { Sighting } from "./repetition.ts"
 import { answersNo, editsThenRuns, onlyLooks, pauses } from "./shell-command.ts"
 
@@ -13,7 +13,6 @@ export interface Outcome extends Sighting {
 /** In rising order of what a success proves. */
 export const Activity = { look: 0, edit: 1, run: 2 }
 
-const EDITING_TOOLS = new Set(["edit", "write", "apply_patch"])
 /** Commands that rewrite a file and then fail differ each time, but they are runs of one check. */
 const CHECK_AFTER_EDIT = 0
 

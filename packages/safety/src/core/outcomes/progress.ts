@@ -6,18 +6,7 @@ import { type FinishedCall, wasHumansChoice } from "./finished-call.ts"
 import { activityOf, type Outcome, outcomeOf } from "./outcome.ts"
 import { type Loop, Repetition } from "./repetition.ts"
 import { Setback } from "./setback.ts"
-
-export interface ProgressSettings {
-  threshold: number
-  rolling_window: number
-  error_class_filter: string[]
-}
-
-export const DEFAULT_PROGRESS_SETTINGS: ProgressSettings = {
-  threshold: 3,
-  rolling_window: 10,
-  error_class_filter: ["rate_limit", "overloaded"],
-}
+import { DEFAULT_PROGRESS_SETTINGS } from "./settings.ts"
 
 /** The agent looks stuck. Each call that shows it makes a new alarm. */
 export interface Alarm extends Excerpt {
@@ -28,8 +17,6 @@ export interface Alarm extends Excerpt {
   /** Whether the call that raised it failed. */
   failed: boolean
 }
-
-export const failuresInRow = (failures: number) => `${count(failures, "call")} in a row failed`
 
 type Sign = Pick<Alarm, "kind" | "summary"> & { earlier: number }
 
@@ -87,7 +74,8 @@ export class Progress {
     // A run of failures answers to `threshold` alone, even if it is also a loop.
     if (this.failure && (this.failures > 1 || settings.threshold === 1)) {
       if (this.failures < settings.threshold) return undefined
-      return this.#raise(call, { kind: "failures", summary: failuresInRow(this.failures), earlier: 0 }, step)
+      const summary = `${count(this.failures, "call")} in a row failed`
+      return this.#raise(call, { kind: "failures", summary, earlier: 0 }, step)
     }
     if (!loop || !this.#isAlarming(loop, call, outcome)) return undefined
     this.#setback ??= new Setback()

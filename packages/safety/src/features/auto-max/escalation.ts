@@ -3,9 +3,10 @@ import type { Context } from "../../core/context.ts"
 import type { Done } from "../../core/hooks.ts"
 import { rootSessionOf } from "../../core/host.ts"
 import { outcomes } from "../../core/outcomes/index.ts"
-import { failuresInRow, type Progress } from "../../core/outcomes/progress.ts"
+import type { Progress } from "../../core/outcomes/progress.ts"
 import { nameOf } from "../../core/session-model/choice.ts"
 import { sessionModel } from "../../core/session-model/index.ts"
+import { count } from "../../core/text.ts"
 import { AUTO_MAX, type AutoMaxSettings } from "./config.ts"
 import type { Ledger } from "./ledger.ts"
 import { targetOf } from "./target.ts"
@@ -13,8 +14,10 @@ import { targetOf } from "./target.ts"
 /** The first strike is the nudge; the model gets two steps to act on it. */
 const STRIKES_TO_ESCALATE = 3
 
-function reasonToEscalate({ failures, alarm }: Progress, threshold: number): string | undefined {
-  if (failures >= threshold) return failuresInRow(failures)
+function reasonToEscalate({ failure, failures, alarm }: Progress, threshold: number): string | undefined {
+  // No model gets a refused call through, so a dearer one would only cost more.
+  if ((failure ?? alarm)?.errorClass === "refused") return undefined
+  if (failure && failures >= threshold) return `${count(failures, "call")} in a row failed`
   return alarm && alarm.kind !== "failures" && alarm.strikes >= STRIKES_TO_ESCALATE ? alarm.summary : undefined
 }
 
@@ -34,9 +37,15 @@ export function createEscalation(config: LiveConfig<AutoMaxSettings>, context: C
     return config.value.enabled && failures > 1 && failures < config.value.watchdog_threshold
   }
 
-  function decline(sessionID: string, event: string, reason: string, text?: string): false {
-    context.audit.write({ feature: AUTO_MAX, event, sessionID, reason })
-    if (text) context.notify({ level: "warning", sessionID, text })
+  function decline(sessionID: string, reason: string, isNews: boolean): false {
+    context.audit.write({ feature: AUTO_MAX, event: "not-started", sessionID, reason })
+    if (isNews) context.notify({ level: "warning", sessionID, text: `Max mode did not start. ${reason}` })
+    return false
+  }
+
+  function reportDryRun(sessionID: string, reason: string): false {
+    context.audit.write({ feature: AUTO_MAX, event: "dry-run", sessionID, reason })
+    context.notify({ level: "info", sessionID, text: `Dry run: ${reason}.` })
     return false
   }
 
@@ -46,25 +55,11 @@ export function createEscalation(config: LiveConfig<AutoMaxSettings>, context: C
     if ("problem" in model) {
       const isNews = !toldProblems.has(model.problem) || requested.has(account.of(sessionID))
       toldProblems.add(model.problem)
-      return decline(
-        sessionID,
-        "not-started",
-        model.problem,
-        isNews ? `Max mode cannot start. ${model.problem}` : undefined,
-      )
+      return decline(sessionID, model.problem, isNews)
     }
-    if (dry_run) {
-      const plan = `max mode would switch to ${nameOf(model)} (${reason})`
-      return decline(sessionID, "dry-run", plan, `Dry run: ${plan}.`)
-    }
-    const hasStarted = await models.take(sessionID, {
-      holder: AUTO_MAX,
-      title: "Max mode",
-      reason,
-      model,
-      maxSteps,
-      maxUsd,
-    })
+    if (dry_run) return reportDryRun(sessionID, `max mode would switch to ${nameOf(model)} (${reason})`)
+    const terms = { holder: AUTO_MAX, title: "Max mode", reason, model, maxSteps, maxUsd }
+    const hasStarted = await models.take(sessionID, terms)
     if (hasStarted) account.of(sessionID).restartChain()
     return hasStarted
   }
@@ -72,19 +67,12 @@ export function createEscalation(config: LiveConfig<AutoMaxSettings>, context: C
   async function escalate(sessionID: string, reason: string) {
     const rootID = rootSessionOf(host, sessionID)
     const cap = config.value.cost_cap_per_session
-    const count = (change: number) => ledger.update(rootID, { escalations: ledger.read(rootID).escalations + change })
-    if (ledger.read(rootID).escalations >= cap) {
-      const why = `cost_cap_per_session (${cap}) is used up`
-      return void decline(
-        sessionID,
-        "not-started",
-        why,
-        cap ? `Max mode not started: ${why}. /max re-arms it.` : undefined,
-      )
-    }
+    const used = () => ledger.read(rootID).escalations
+    if (used() >= cap)
+      return void decline(sessionID, `cost_cap_per_session (${cap}) is used up; /max re-arms it.`, cap > 0)
     // Counted first, so that two subagents cannot both take the last one.
-    count(1)
-    if (!(await start(sessionID, reason))) count(-1)
+    ledger.update(rootID, { escalations: used() + 1 })
+    if (!(await start(sessionID, reason))) ledger.update(rootID, { escalations: used() - 1 })
   }
 
   return {

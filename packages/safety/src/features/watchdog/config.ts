@@ -1,6 +1,5 @@
 import type { ConfigSpec } from "../../core/config/live-config.ts"
-import { ERROR_CLASSES } from "../../core/outcomes/error-class.ts"
-import { DEFAULT_PROGRESS_SETTINGS, type ProgressSettings } from "../../core/outcomes/progress.ts"
+import { DEFAULT_PROGRESS_SETTINGS, ERROR_CLASSES, type ProgressSettings } from "../../core/outcomes/settings.ts"
 import { MODEL_ID, MODEL_ID_HINT } from "../../core/session-model/choice.ts"
 
 export interface WatchdogSettings extends ProgressSettings {

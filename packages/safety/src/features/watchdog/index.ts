@@ -47,8 +47,8 @@ function create(config: LiveConfig<WatchdogSettings>, context: Context): Feature
   function onOutcome(sessionID: string): Done {
     const { alarm, failure } = account.of(sessionID)
     const watch = watchOf(sessionID)
-    if (failure && failure !== watch.logged && config.value.log_failures)
-      record("failure", sessionID, failure, failure.errorClass)
+    const isNewFailure = failure && failure !== watch.logged
+    if (isNewFailure && config.value.log_failures) record("failure", sessionID, failure, failure.errorClass)
     watch.logged = failure
     const previous = watch.answered
     if (alarm === previous) return
