@@ -14,19 +14,25 @@ const FOREIGN_FOLDER =
 const MAX_FILE_BYTES = 1_000_000
 const MAX_FOLDERS = 10_000
 const FOLDERS_AT_ONCE = 32
-const MAX_MENTIONS = 200
+const MAX_MENTIONS = 2000
+const LONGEST_PATH = 200
 
 const isEnvFile = (name: string) => ENV_FILE.test(name) && !TEMPLATE_FILE.test(name)
 
 function mentionsIn(text: string): Set<string> {
-  const paths = new Set<string>()
-  for (const at of positionsOf(".env", text)) {
-    if (text.endsWith("process", at) || text.endsWith("import.meta", at) || text.startsWith("iron", at + 4)) continue
-    const before = text.slice(Math.max(0, at - 300), at).split(/[\s"'`<>=(,;|]/)
-    const path = `${before.at(-1)}${/^[\w.-]*/.exec(text.slice(at, at + 40))?.[0]}`
-    if (isEnvFile(basename(path)) && paths.add(path).size >= MAX_MENTIONS) break
+  const isCode = (at: number) =>
+    text.endsWith("process", at) || text.endsWith("import.meta", at) || text.startsWith(".environ", at)
+  const pathAt = (at: number) => {
+    const before = text.slice(Math.max(0, at - LONGEST_PATH), at).split(/[\s"'`<>=(,;|]/)
+    return `${before.at(-1)}${/^[\w.-]*/.exec(text.slice(at, at + LONGEST_PATH))?.[0]}`
   }
-  return paths
+  const places = positionsOf(".env", text).filter((at) => !isCode(at))
+  return new Set(
+    places
+      .slice(0, MAX_MENTIONS)
+      .map(pathAt)
+      .filter((path) => isEnvFile(basename(path))),
+  )
 }
 
 /** The `.env` files that have been met, each read again when it changes. */
@@ -67,8 +73,10 @@ export class EnvFiles {
     const queue = [root]
     const visit = async (folder: string) => {
       for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-        if (!entry.isDirectory()) isEnvFile(entry.name) && this.read(join(folder, entry.name))
-        else if (queue.length < MAX_FOLDERS && !FOREIGN_FOLDER.test(entry.name)) queue.push(join(folder, entry.name))
+        const { name } = entry
+        if (!entry.isDirectory() && isEnvFile(name)) this.read(join(folder, name))
+        if (entry.isDirectory() && queue.length < MAX_FOLDERS && !FOREIGN_FOLDER.test(name))
+          queue.push(join(folder, name))
       }
     }
     for (let visited = 0; visited < queue.length; ) {

@@ -34,9 +34,9 @@ export function createSecretFilter(config: LiveConfig<SecretSettings>, context: 
     }
   }
 
-  context.redact = (text) => {
+  context.redact = (text: string, kind?: "output") => {
     try {
-      return config.value.enabled ? filter().redact(text) : text
+      return config.value.enabled ? filter().redact(text, kind) : text
     } catch {
       return WITHHELD
     }

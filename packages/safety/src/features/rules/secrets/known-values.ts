@@ -56,8 +56,7 @@ export class KnownValues {
   private readonly grams = new Map<number, Gram[]>()
   private readonly usedSlots = new Uint8Array(2 ** SLOT_BITS)
 
-  /** Changes whenever a search might give another result. */
-  get version(): number {
+  get size(): number {
     return this.seen.size
   }
 

@@ -7,3 +7,5 @@ export const MASK_REMAINS = /masked:[\w.-]{1,48}:[\da-f]{8}/g
 
 export const maskText = (name: string, id: string) =>
   `[${MASK_WORD}${name.replace(/[^\w.-]/g, "-").slice(0, 48)}:${id}]`
+
+export const nameInMask = (mask: string) => mask.split(":")[1] ?? ""

@@ -28,6 +28,12 @@ export class Secrets {
     this.learnEnvironment()
   }
 
+  /** Changes whenever a search might give another result. */
+  get version(): string {
+    const { mask_secrets, never_mask, output_patterns } = this.settings()
+    return JSON.stringify([this.known.size, mask_secrets, never_mask, output_patterns])
+  }
+
   find(text: string): Span[] {
     return this.finders().all(text)
   }

@@ -3,9 +3,8 @@ import { existsSync, realpathSync } from "node:fs"
 import type { Context } from "../../../core/context.ts"
 import type { ToolArgs, ToolCall } from "../../../core/hooks.ts"
 import { messageOf } from "../../../core/text.ts"
-import type { KeyedHash } from "./mask-key.ts"
 import { MASK, MASK_REMAINS } from "./mask-text.ts"
-import { idOf } from "./masker.ts"
+import type { Masker } from "./masker.ts"
 import type { PutBack, PutBackRecord } from "./put-back-record.ts"
 import type { Secrets } from "./secrets.ts"
 import { readSmallFile, resolveTyped } from "./small-file.ts"
@@ -36,7 +35,7 @@ export class WriteBack {
   constructor(
     private readonly context: Context,
     private readonly secrets: Secrets,
-    private readonly hash: KeyedHash,
+    private readonly masker: Masker,
     private readonly record: PutBackRecord,
   ) {}
 
@@ -50,7 +49,7 @@ export class WriteBack {
     this.secrets.readSources("", { filePath: path })
     for (const { start, end } of this.secrets.find(text)) {
       const value = text.slice(start, end)
-      values.set(idOf(this.hash, value), value)
+      values.set(this.masker.idOf(value), value)
     }
     return { text, values }
   }
