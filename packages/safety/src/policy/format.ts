@@ -30,6 +30,7 @@ export interface Match {
 }
 
 export interface Rule {
+  /** A user's `allow` lifts the built-in rules that its id fits. */
   id?: string
   action: Action
   risk?: Risk
@@ -37,8 +38,6 @@ export interface Rule {
   instead?: string
   /** In a pack, a list means any of them. */
   match: OneOrMore<Match>
-  /** In a user's `allow`: the ids of the built-in rules that it lifts. */
-  lifts?: OneOrMore<string>
   /** Packs only. */
   clearable?: boolean
   examples?: { match?: string[]; pass?: string[] }
@@ -48,7 +47,7 @@ export interface Rule {
 export interface Wraps {
   /** Operands that come before the command, such as a host name or a duration. */
   skip?: number
-  /** The command is the value of one of these flags, as shell text. */
+  /** The command is the value of one of these flags, as shell text. With `skip`, it may follow the operands instead. */
   flag?: OneOrMore<string>
   /** The command's words are joined and given to a shell. */
   shell?: boolean
@@ -74,6 +73,8 @@ export interface Program {
   single_dash?: boolean
   /** A long flag may be cut short, if it is listed in this entry. */
   abbreviations?: boolean
+  /** Flags end at the first operand, as they do for a shell. */
+  leading_flags?: boolean
   /** Flag patterns that make a call a dry run. */
   harmless?: string[]
   /** What it does to the files that its operands name. */
@@ -90,6 +91,7 @@ export interface Pack {
   /** What `packs` in rules.yaml switches. */
   name: string
   description: string
+  /** A key is a program's name, or `a|b` for several that are spelled alike. */
   programs?: Record<string, Program>
   rules?: Rule[]
 }

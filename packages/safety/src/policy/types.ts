@@ -4,9 +4,9 @@ export type Risk = "safe" | "caution" | "warning" | "danger"
 /** `remote` is another machine or a running container; `throwaway` is a container made for this one command. */
 export type Place = "local" | "remote" | "throwaway"
 
-export const OPERATIONS = ["read", "create", "edit", "write", "move", "delete", "chmod"] as const
+export const OPERATIONS = ["read", "create", "append", "edit", "write", "move", "delete", "chmod"] as const
 /**
- * `read` shows or copies the content, `create` leaves an existing file alone, `edit` appends or changes in place,
+ * `read` shows or copies the content, `create` leaves an existing file alone, `edit` changes it in place,
  * `write` replaces the content, `move` is the source of a rename, and `chmod` covers owners too.
  */
 export type Operation = (typeof OPERATIONS)[number]

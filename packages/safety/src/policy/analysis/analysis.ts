@@ -1,0 +1,122 @@
+// Turns one call into the invocations that it would run, each with the rules that are about its program.
+import { Budget } from "../../shell/limits.ts"
+import type { Machine, Session, SimpleCommand } from "../../shell/machine.ts"
+import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
+import { Arguments } from "../matching/arguments.ts"
+import type { Catalogue } from "../matching/catalogue.ts"
+import type { CompiledRule } from "../matching/rule.ts"
+import { isFolder } from "../paths/disk.ts"
+import { parentOf, resolveWord } from "../paths/spelling.ts"
+import type { Invocation } from "../types.ts"
+import { Emitter } from "./emitter.ts"
+import type { Frame } from "./frame.ts"
+import { lookInto } from "./look-into.ts"
+import { outputOf } from "./output.ts"
+import { programNameOf } from "./program-name.ts"
+import { REMOTE_HOME, type Surroundings } from "./surroundings.ts"
+
+/** Other variables of the host's environment stay unknown: they may hold secrets, which would end up in prompts. */
+const PLAIN_VARIABLE = /^(?:USER|LOGNAME|SHELL|TMP|TEMP|USERPROFILE|(?:LOCAL)?APPDATA|XDG_\w+_(?:HOME|DIR))$/
+
+function isHarmless({ grammar, flags, operands }: Arguments, argv: readonly string[]): boolean {
+  if (flags.has("--help") || (argv.length === 2 && (argv[1] === "--version" || argv[1] === "-h"))) return true
+  if (operands[0] === "help" && !grammar.files && !grammar.wraps && !grammar.extractors.size) return true
+  return flags.size > 0 && grammar.harmless.some((fits) => fits(flags))
+}
+
+export class Analysis {
+  readonly invocations: Invocation[] = []
+  /** For the invocation at the same index. */
+  readonly rules: (readonly CompiledRule[])[] = []
+  readonly session: Session = { budget: new Budget(), exported: new Set(), functions: new Map(), problems: [] }
+  /** The text that the command line has put in files. */
+  readonly contents = new Map<string, string>()
+  /** Paths that the command line has made (true) or removed (false). */
+  readonly #made = new Map<string, boolean>()
+
+  constructor(
+    readonly catalogue: Catalogue,
+    readonly surroundings: Surroundings,
+  ) {}
+
+  machine(frame: Frame): Machine {
+    const isLocal = frame.place === "local"
+    return {
+      session: this.session,
+      run: (command) => this.run(command, frame),
+      variable: (name) => this.#variable(name, isLocal),
+      isUnset: (name) => isLocal && /^[a-z_]/i.test(name) && !process.env[name],
+      resolve: resolveWord,
+      isFolder: (path) => !isLocal || !isKnown(path) || this.isFolder(path),
+      contentOf: (path) => this.contents.get(path) ?? UNKNOWN,
+      pipeOf: (text) => {
+        const path = `/dev/fd/${63 + this.contents.size}`
+        this.contents.set(path, text)
+        return path
+      },
+    }
+  }
+
+  isFolder(path: string): boolean {
+    if (isFolder(path, this.surroundings.disk)) return this.#made.get(path) !== false
+    return this.#made.get(path) === true
+  }
+
+  noteFolder(path: string): void {
+    for (let folder = path; !this.#made.get(folder); folder = parentOf(folder)) {
+      this.session.budget.spend(1, folder.length)
+      this.#made.set(folder, true)
+    }
+  }
+
+  noteRemoved(path: string): void {
+    this.#made.set(path, false)
+  }
+
+  add(invocation: Invocation, rules: readonly CompiledRule[]): void {
+    this.invocations.push(invocation)
+    this.rules.push(rules)
+  }
+
+  /** Returns what the command would print. */
+  run(command: SimpleCommand, frame: Frame): string {
+    const { argv, cwd, redirections } = command
+    const { program, grammar, rules } = this.catalogue.entryOf(programNameOf(argv[0], cwd, this.surroundings))
+    const parsed = new Arguments(argv, grammar)
+    const invocation: Invocation = {
+      tool: "bash",
+      program,
+      argv,
+      operands: parsed.operands,
+      doubtful: parsed.doubtful,
+      dashesAt: parsed.dashesAt,
+      flags: parsed.flags,
+      env: command.env,
+      cwd: isKnown(cwd) ? cwd : undefined,
+      place: frame.place,
+      stdin: command.stdin,
+      text: frame.text ?? command.text,
+      effects: [],
+      parent: frame.parent,
+      wraps: false,
+      harmless: isHarmless(parsed, argv),
+    }
+    this.add(invocation, rules)
+    const emit = new Emitter(this, invocation, frame, cwd)
+    for (const { mode, word } of redirections) emit.file(mode, word)
+    if (!invocation.harmless) lookInto(invocation, parsed, emit)
+    const output = emit.output ?? outputOf(invocation, emit)
+    const sink = redirections.findLast(({ takesOutput }) => takesOutput)
+    if (!sink) return output
+    const path = resolveWord(sink.word, cwd)
+    this.contents.set(path, (sink.mode === "append" ? (this.contents.get(path) ?? "") : "") + output)
+    return ""
+  }
+
+  #variable(name: string, isLocal: boolean): string {
+    const { home, temp } = this.surroundings.landmarks
+    if (name === "HOME") return isLocal ? home : REMOTE_HOME
+    if (name === "TMPDIR") return (isLocal && temp[0]) || "/tmp"
+    return (isLocal && PLAIN_VARIABLE.test(name) && process.env[name]) || UNKNOWN
+  }
+}

@@ -1,0 +1,120 @@
+import { Scope } from "../../shell/scope.ts"
+import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
+import { walkScript } from "../../shell/walk.ts"
+import type { Emit, FileOptions, Setting } from "../extractor.ts"
+import { effectOf } from "../paths/effect.ts"
+import { resolveWord } from "../paths/spelling.ts"
+import type { Invocation, Operation } from "../types.ts"
+import type { Analysis } from "./analysis.ts"
+import { type Frame, mountsOf, throughMounts } from "./frame.ts"
+import { REMOTE_HOME, REMOTE_SITE } from "./surroundings.ts"
+
+const NO_VARIABLES: ReadonlyMap<string, string> = new Map()
+
+/** Records what one invocation does. The extractors for local programs also ask it about the disk. */
+export class Emitter implements Emit {
+  /** What the invocation would print, once that is known. */
+  output: string | undefined
+
+  constructor(
+    readonly analysis: Analysis,
+    readonly invocation: Invocation,
+    readonly frame: Frame,
+    /** A word, which may hold `UNKNOWN`. */
+    public cwd: string,
+  ) {}
+
+  shell(text: string, setting: Setting = {}): void {
+    const { analysis, invocation } = this
+    const isVerbatim = text === invocation.stdin || invocation.argv.includes(text)
+    const { frame, cwd, env } = this.#inner(setting, isVerbatim ? this.frame.text : invocation.text)
+    const exported = [...env].filter(([name]) => analysis.session.exported.has(name))
+    const scope = new Scope(cwd, new Map(exported), setting.parameters)
+    const stdin = text === invocation.stdin ? undefined : (setting.stdin ?? invocation.stdin)
+    this.#collect(() => walkScript(text, scope, analysis.machine(frame), stdin))
+  }
+
+  argv(argv: readonly string[], setting: Setting = {}): void {
+    const { stdin, text } = this.invocation
+    const { frame, cwd, env } = this.#inner(setting, text)
+    let characters = 0
+    for (const word of argv) characters += word.length
+    this.analysis.session.budget.spend(argv.length, characters)
+    this.#collect(() => this.analysis.run({ argv, redirections: [], env, cwd, stdin: setting.stdin ?? stdin, text }, frame))
+  }
+
+  file(operation: Operation, word: string, options?: FileOptions): void {
+    this.#addEffect(operation, word, this.cwd, this.frame, options)
+  }
+
+  /** A file on another machine, as `scp` names one. */
+  remoteFile(operation: Operation, word: string, options?: FileOptions): void {
+    this.#addEffect(operation, word.replace(/^~/, REMOTE_HOME), REMOTE_HOME, { place: "remote" }, options)
+  }
+
+  incomplete(why: string): void {
+    this.analysis.session.problems.push(why)
+  }
+
+  /** For a program that changes its own working folder. */
+  enter(word: string): void {
+    this.cwd = this.resolve(word)
+    this.invocation.cwd = isKnown(this.cwd) ? this.cwd : undefined
+  }
+
+  /** Gives rules a fact that only code could work out, in the form of a flag. */
+  addFlag(flag: string): void {
+    this.invocation.flags = new Map(this.invocation.flags).set(flag, [])
+  }
+
+  resolve(word: string): string {
+    return resolveWord(word, this.cwd)
+  }
+
+  /** Nothing is returned for another machine. */
+  get disk() {
+    return this.frame.place === "local" ? this.analysis.surroundings.disk : undefined
+  }
+
+  /** What the command line itself has put in a file. */
+  contentOf(word: string): string | undefined {
+    const { contents } = this.analysis
+    return contents.size ? contents.get(this.resolve(word)) : undefined
+  }
+
+  #addEffect(operation: Operation, word: string, cwd: string, frame: Frame, options?: FileOptions): void {
+    const { analysis } = this
+    analysis.session.budget.spend(1, word.length + cwd.length)
+    if (frame.container) {
+      const { mounts, outer } = frame.container
+      for (const { inside, outside } of throughMounts(resolveWord(word, cwd), options?.recursive ?? false, mounts)) {
+        this.#addEffect(operation, outside ?? inside, "/", outside ? outer : { place: "remote" }, options)
+      }
+      return
+    }
+    const isLocal = frame.place === "local"
+    const effect = effectOf(operation, word, cwd, isLocal ? analysis.surroundings : REMOTE_SITE, options)
+    if (!effect) return
+    this.invocation.effects.push(effect)
+    if (isLocal && (operation === "delete" || operation === "move")) analysis.noteRemoved(resolveWord(word, cwd))
+  }
+
+  #collect(work: () => string): void {
+    this.invocation.wraps = true
+    this.output = (this.output ?? "") + this.analysis.session.budget.nested(work)
+  }
+
+  #inner({ place, cwd, env }: Setting, text: string | undefined) {
+    const { invocation: parent, frame: outer } = this
+    for (const name of env?.keys() ?? []) this.analysis.session.exported.add(name)
+    if (place === undefined || place === "local") {
+      const frame: Frame = { ...outer, parent, text }
+      const variables = env?.size ? new Map([...parent.env, ...env]) : parent.env
+      return { frame, cwd: cwd === undefined ? this.cwd : this.resolve(cwd), env: variables }
+    }
+    // A container that mounts something can reach what outlives it, so it is no longer a throwaway.
+    const mounts = place === "throwaway" ? mountsOf(parent) : undefined
+    const frame: Frame = { place: mounts?.length ? "remote" : place, parent, text, container: mounts && { mounts, outer } }
+    return { frame, cwd: resolveWord(cwd ?? UNKNOWN, UNKNOWN), env: env ?? NO_VARIABLES }
+  }
+}

@@ -1,0 +1,54 @@
+// What a program's entry says about it: the files that it touches, and the commands that it runs.
+import { UNKNOWN } from "../../shell/unknown.ts"
+import { languageExtractors } from "../extractors/languages.ts"
+import { localExtractors } from "../extractors/local/index.ts"
+import { serviceExtractors } from "../extractors/services.ts"
+import { listOf, type Wraps } from "../format.ts"
+import type { Arguments } from "../matching/arguments.ts"
+import type { Invocation } from "../types.ts"
+import type { Emitter } from "./emitter.ts"
+
+export type LocalExtractor = (invocation: Invocation, emit: Emitter) => void
+
+const LOADERS: Record<string, () => LocalExtractor> = { ...localExtractors, ...serviceExtractors, ...languageExtractors }
+const loaded = new Map<string, LocalExtractor | undefined>()
+
+function extractorNamed(name: string): LocalExtractor | undefined {
+  if (!loaded.has(name)) loaded.set(name, LOADERS[name]?.())
+  return loaded.get(name)
+}
+
+const ASSIGNMENT = /^([a-z_]\w*)=(.*)$/is
+
+function unwrap(wraps: Wraps, { command, flags, grammar }: Arguments, { stdin }: Invocation, emit: Emitter): void {
+  const valuesOf = (names: Wraps["flag"]) => listOf(names).flatMap((name) => flags.get(grammar.spell(name)) ?? [])
+  const env = new Map<string, string>()
+  const start = command.findIndex((word) => word !== "-" && !ASSIGNMENT.test(word))
+  for (const word of command.slice(0, start)) {
+    const [, name, value = ""] = ASSIGNMENT.exec(word) ?? []
+    if (name) env.set(name, value)
+  }
+  const setting = { place: wraps.place, cwd: valuesOf(wraps.chdir).at(-1), env }
+  const own = start < 0 ? [] : command.slice(start)
+  const words = [...(wraps.prefix ?? valuesOf("--entrypoint")), ...own]
+  const scripts = valuesOf(wraps.flag)
+  if (scripts.length) for (const script of scripts) emit.shell([script, ...own].join(" "), setting)
+  else if (words.length === 1 ? words[0]?.includes(" ") : wraps.shell && words.length) emit.shell(words.join(" "), setting)
+  else if (words.length) emit.argv(words, setting)
+  else if (wraps.shell && stdin !== undefined) emit.shell(stdin, setting)
+}
+
+export function lookInto(invocation: Invocation, parsed: Arguments, emit: Emitter): void {
+  const { grammar, flags } = parsed
+  if (grammar.files) {
+    const options = { recursive: flags.has("--recursive") }
+    for (const word of parsed.operands.slice(parsed.subcommandEnd)) if (word !== "-") emit.file(grammar.files, word, options)
+  }
+  for (const [flag, operation] of grammar.fileFlags) {
+    for (const word of flags.get(flag) ?? []) if (word !== "-") emit.file(operation, word)
+  }
+  for (const name of grammar.extractors) extractorNamed(name)?.(invocation, emit)
+  if (grammar.wraps) unwrap(grammar.wraps, parsed, invocation, emit)
+  if (invocation.program === UNKNOWN) extractorNamed("unknown-program")?.(invocation, emit)
+  else if (invocation.argv[0]?.includes("/")) extractorNamed("written-script")?.(invocation, emit)
+}

@@ -1,0 +1,98 @@
+// What simple programs print, so that `$(…)` and pipes can be followed.
+import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
+import { hasWildcard } from "../../shell/wildcard.ts"
+import { nameOf, parentOf } from "../paths/spelling.ts"
+import type { Invocation } from "../types.ts"
+import type { Emitter } from "./emitter.ts"
+
+type Printer = (invocation: Invocation, emit: Emitter) => string | undefined
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", 0: "\n", "\\": "\\" }
+const unescaped = (text: string) => text.replace(/\\([nt0\\])/g, (_, letter) => ESCAPES[letter] ?? "")
+const lines = (words: readonly string[]) => `${words.join("\n")}\n`
+
+const echo: Printer = ({ argv }) => {
+  const hasOptions = /^-[neE]+$/.test(argv[1] ?? "")
+  const text = argv.slice(hasOptions ? 2 : 1).join(" ")
+  return `${hasOptions && argv[1]?.includes("e") ? unescaped(text) : text}\n`
+}
+
+const printf: Printer = ({ argv }, { analysis }) => {
+  const [format = "", ...values] = argv.slice(argv[1] === "--" ? 2 : 1)
+  let output = ""
+  let used = 0
+  do {
+    analysis.session.budget.spend(0, format.length)
+    output += unescaped(format).replace(/%[-\d.]{0,9}[a-z%]/g, (slot) => (slot === "%%" ? "%" : (values[used++] ?? "")))
+  } while (used > 0 && used < values.length)
+  return output
+}
+
+const cat: Printer = ({ operands, stdin }, emit) => {
+  let output = ""
+  for (const word of operands.length ? operands : ["-"]) output += (word === "-" ? stdin : emit.contentOf(word)) ?? UNKNOWN
+  emit.analysis.session.budget.spend(0, output.length)
+  return output
+}
+
+const mktemp: Printer = ({ flags, operands: [template] }, emit) => {
+  const inTemp = template === undefined || flags.has("-t") || flags.has("--tmpdir")
+  const folder = flags.get("-p")?.[0] ?? flags.get("--tmpdir")?.[0] ?? (inTemp ? "/tmp" : ".")
+  const name = template ?? "tmp.XXXXXXXXXX"
+  const path = emit.resolve(name.startsWith("/") ? name : `${folder}/${name}`)
+  emit.analysis.noteFolder(path)
+  return path
+}
+
+const ls: Printer = ({ operands, flags }, emit) => {
+  if (flags.has("-l") || flags.has("-R")) return undefined
+  const isListed = (word: string) => !flags.has("-d") && emit.disk && emit.analysis.isFolder(emit.resolve(word))
+  return lines(operands.length ? operands.map((word) => (isListed(word) ? "?*" : word)) : ["*"])
+}
+
+/** A filter leaves some of a listing, so `*` no longer means all that a folder holds. */
+const filter: Printer = ({ stdin, flags, operands, program }) => {
+  const passesLines = !flags.has("-o") && !flags.has("-c") && operands.length <= Number(program === "grep")
+  if (!passesLines || !stdin || stdin.length > 1000 || !hasWildcard(stdin)) return undefined
+  return stdin.replace(/(^|\/)\*$/gm, "$1?*")
+}
+
+const base64: Printer = ({ flags, stdin = UNKNOWN }) =>
+  (flags.has("-d") || flags.has("-D") || flags.has("--decode")) && isKnown(stdin)
+    ? Buffer.from(stdin, "base64").toString()
+    : undefined
+
+const unchanged: Printer = ({ stdin }) => stdin
+const firstOperand = (change: (word: string, emit: Emitter) => string): Printer => {
+  return ({ operands }, emit) => (operands.length === 1 && operands[0] ? change(operands[0], emit) : undefined)
+}
+const absolute = firstOperand((word, emit) => emit.resolve(word))
+const programPath = firstOperand((name) => `/usr/bin/${name}`)
+
+const PRINTERS: ReadonlyMap<string, Printer> = new Map(
+  Object.entries<Printer>({
+    "": unchanged,
+    echo,
+    printf,
+    cat,
+    mktemp,
+    ls,
+    base64,
+    tee: unchanged,
+    sort: unchanged,
+    uniq: unchanged,
+    grep: filter,
+    head: filter,
+    tail: filter,
+    pwd: (_, emit) => emit.cwd,
+    realpath: absolute,
+    readlink: (invocation, emit) => (invocation.flags.has("-f") ? absolute(invocation, emit) : undefined),
+    dirname: firstOperand((word) => (word.includes("/") ? parentOf(word) : isKnown(word) ? "." : UNKNOWN)),
+    basename: firstOperand(nameOf),
+    which: programPath,
+    command: ({ argv }) => `/usr/bin/${argv.at(-1)}`,
+  }),
+)
+
+export const outputOf = (invocation: Invocation, emit: Emitter): string =>
+  PRINTERS.get(invocation.program)?.(invocation, emit) ?? UNKNOWN

@@ -1,0 +1,35 @@
+import { tmpdir } from "node:os"
+import { dirname } from "node:path"
+import { configFolder, homeFolder, packageFolder, stateFolder } from "../../core/locations.ts"
+import type { Landmarks } from "../paths/classify.ts"
+import { type Disk, followLinks } from "../paths/disk.ts"
+import type { Site } from "../paths/effect.ts"
+import { resolveWord } from "../paths/spelling.ts"
+
+/** This machine, as one project's calls see it. */
+export interface Surroundings extends Site {
+  disk: Disk
+  landmarks: Landmarks & { home: string }
+  directory: string
+  projectRoot: string
+  /** Where the plugin is installed. */
+  packageFolder: string
+}
+
+const OWN_CODE = ["packages/safety/src", "packages/safety/packs", "packages/safety/bin", "index.ts", "tui.ts"]
+
+export function surroundingsOf(directory: string, projectRoot: string, disk: Disk): Surroundings {
+  const real = (path: string) => followLinks(resolveWord(path, "/"), disk)
+  const [project, installed, temp] = [real(projectRoot), real(packageFolder()), real(tmpdir())]
+  const code = installed === project ? OWN_CODE.map((path) => `${installed}/${path}`) : [installed]
+  const landmarks = {
+    project: project === "/" ? undefined : project,
+    home: real(homeFolder()),
+    temp: temp === "/" ? [] : [temp],
+    guard: [real(configFolder()), real(dirname(stateFolder())), ...code],
+  }
+  return { disk, landmarks, directory: real(directory), projectRoot: project, packageFolder: installed }
+}
+
+export const REMOTE_HOME = "/home/remote"
+export const REMOTE_SITE: Site = { landmarks: { temp: [], guard: [] } }

@@ -1,0 +1,83 @@
+// The way into the analysis for each of the host's tools.
+import { Scope } from "../../shell/scope.ts"
+import { walkScript } from "../../shell/walk.ts"
+import { isHostConfig, placeOf } from "../paths/classify.ts"
+import { nameOf, resolveWord } from "../paths/spelling.ts"
+import type { Invocation } from "../types.ts"
+import type { Analysis } from "./analysis.ts"
+import { Emitter } from "./emitter.ts"
+import type { Frame } from "./frame.ts"
+
+export type Args = Record<string, unknown>
+
+const LOCAL: Frame = { place: "local" }
+const textOf = (value: unknown) => (typeof value === "string" ? value : "")
+
+function analyseShell(analysis: Analysis, args: Args, shell: string): void {
+  const { directory, landmarks } = analysis.surroundings
+  const text = textOf(args.command)
+  const workdir = textOf(args.workdir).replace(/^~(?=\/|$)/, () => landmarks.home)
+  const cwd = workdir ? resolveWord(workdir, directory) : directory
+  const windowsShell = /(?:^|[\\/])(pwsh|powershell|cmd)(?:\.exe)?$/i.exec(shell)?.[1]?.toLowerCase()
+  if (!windowsShell) return void walkScript(text, new Scope(cwd, new Map()), analysis.machine(LOCAL))
+  const argv = [windowsShell, windowsShell === "cmd" ? "/c" : "-Command", text]
+  analysis.run({ argv, redirections: [], env: new Map(), cwd, stdin: undefined, text }, LOCAL)
+}
+
+/** An edit of `opencode.json` that leaves its plugins alone is an ordinary edit. */
+function spareOtherSettings({ effects: [effect] }: Invocation, args: Args, { surroundings }: Analysis): void {
+  if (effect?.class !== "guard" || !effect.path || !isHostConfig(effect.path)) return
+  const { changesPlugins }: typeof import("./host-config.ts") = require("./host-config.ts")
+  const before = effect.exists ? surroundings.disk.read(effect.path) : "{}"
+  if (before !== undefined && !changesPlugins(before, args)) effect.class = placeOf(effect.path, surroundings.landmarks)
+}
+
+function addFiles(tool: string, args: Args, emit: Emitter): void {
+  const { home } = emit.analysis.surroundings.landmarks
+  const path = (textOf(args.filePath) || textOf(args.path)).replace(/^~(?=\/|$)/, () => home)
+  if (tool === "read") {
+    if (!emit.analysis.isFolder(emit.resolve(path))) emit.file("read", path)
+  } else if (tool === "grep") {
+    emit.file("read", path || ".", { recursive: true })
+    if (args.include) emit.file("read", `${path || "."}/**/${nameOf(textOf(args.include))}`)
+  } else if (tool === "write" || tool === "edit" || tool === "multiedit") {
+    emit.file(tool === "write" ? "write" : "edit", path)
+    spareOtherSettings(emit.invocation, args, emit.analysis)
+  } else if (tool === "apply_patch") {
+    const { addPatch }: typeof import("../extractors/local/patch.ts") = require("../extractors/local/patch.ts")
+    addPatch(textOf(args.patchText), emit)
+  }
+}
+
+/** `github_deleteRepo` gives `github`, `delete` and `repo`: rules see them as its operands. */
+const wordsOfName = (tool: string) => tool.split(/[_.-]+|(?<=[a-z])(?=[A-Z])/)
+
+export function analyseCall(analysis: Analysis, tool: string, args: Args, shell: string): void {
+  if (tool === "bash") return analyseShell(analysis, args, shell)
+  const { directory } = analysis.surroundings
+  const invocation = bareInvocation(tool, [tool, textOf(args.filePath)].join(" ").trim(), directory)
+  invocation.operands = wordsOfName(tool)
+  analysis.add(invocation, [])
+  addFiles(tool, args, new Emitter(analysis, invocation, LOCAL, directory))
+}
+
+export function bareInvocation(tool: string, text: string, cwd: string): Invocation {
+  return {
+    tool,
+    program: "",
+    argv: [],
+    operands: [],
+    doubtful: [],
+    dashesAt: undefined,
+    flags: new Map(),
+    env: new Map(),
+    cwd,
+    place: "local",
+    stdin: undefined,
+    text,
+    effects: [],
+    parent: undefined,
+    wraps: false,
+    harmless: false,
+  }
+}

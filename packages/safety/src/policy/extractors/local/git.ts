@@ -1,0 +1,69 @@
+import { isKnown, UNKNOWN } from "../../../shell/unknown.ts"
+import type { Emitter } from "../../analysis/emitter.ts"
+import type { LocalExtractor } from "../../analysis/look-into.ts"
+import { nameOf, parentOf } from "../../paths/spelling.ts"
+import type { Invocation } from "../../types.ts"
+
+/** An alias that the command line itself defines, with `-c` or in the environment. */
+function aliasOf(name: string, { flags, env }: Invocation): string | undefined {
+  const key = `alias.${name}`.toLowerCase()
+  const setting = flags.get("--config")?.findLast((pair) => pair.toLowerCase().startsWith(`${key}=`))
+  if (setting) return setting.slice(key.length + 1)
+  for (const [variable, value] of env) {
+    if (variable.startsWith("GIT_CONFIG_KEY_") && value.toLowerCase() === key) return env.get(variable.replace("KEY", "VALUE"))
+  }
+  return undefined
+}
+
+function runAlias(alias: string, args: readonly string[], emit: Emitter): void {
+  if (alias.startsWith("!")) emit.shell(`${alias.slice(1)} "$@"`, { parameters: ["git", ...args] })
+  else emit.shell(`git ${alias} "$@"`, { parameters: ["git", ...args] })
+}
+
+/** Whether `git checkout` is given files, and not just a branch. */
+function checksOutPaths({ operands, dashesAt, flags }: Invocation, emit: Emitter): boolean {
+  if (flags.has("--pathspec-from-file") || flags.has("--patch")) return true
+  if (dashesAt !== undefined) return dashesAt < operands.length
+  const [, first, second] = operands
+  if (first === undefined || flags.has("-b") || flags.has("-B") || flags.has("--orphan")) return false
+  if (second !== undefined || /^[.:/]|[*?]|\/$/.test(first)) return true
+  return emit.disk && isKnown(emit.cwd) ? emit.disk.kindOf(emit.resolve(first)) !== undefined : /\.[a-z]+$/i.test(first)
+}
+
+function topLevel(emit: Emitter): string | undefined {
+  for (let folder = emit.cwd; isKnown(folder) && folder !== "/"; folder = parentOf(folder)) {
+    if (emit.disk?.kindOf(`${folder}/.git`)) return folder
+  }
+  return undefined
+}
+
+const SHOWS_FILES = new Set(["show", "diff", "blame", "cat-file", "add", "grep"])
+const SHOWS_ONLY_NAMES = ["--stat", "--name-only", "--name-status", "--quiet", "--dry-run", "-l"]
+
+function addReads({ operands: [command, ...words], flags }: Invocation, emit: Emitter): void {
+  const shows = SHOWS_FILES.has(command ?? "") || (command === "log" && flags.has("-p"))
+  if (!shows || SHOWS_ONLY_NAMES.some((flag) => flags.has(flag))) return
+  for (const word of words.slice(Number(command === "grep"))) {
+    if (!/^:[!^(]/.test(word)) emit.file("read", word.slice(word.indexOf(":") + 1))
+  }
+}
+
+function newFolderOf([command, first, second]: readonly string[]): string | undefined {
+  if (command === "clone") return second ?? nameOf(first ?? "").replace(/\.git$/, "")
+  return command === "init" ? first : command === "worktree" && first === "add" ? second : undefined
+}
+
+export const git: LocalExtractor = (invocation, emit) => {
+  const { argv, operands, flags, env } = invocation
+  const [command = ""] = operands
+  for (const folder of flags.get("--chdir") ?? []) emit.enter(folder)
+  if (flags.has("--git-dir") || flags.has("--work-tree") || env.has("GIT_DIR") || env.has("GIT_WORK_TREE")) emit.enter(UNKNOWN)
+  const alias = aliasOf(command, invocation)
+  if (alias) runAlias(alias, argv.slice(argv.indexOf(command) + 1), emit)
+  if (command === "checkout" && checksOutPaths(invocation, emit)) emit.addFlag("--paths")
+  if (command === "rev-parse" && flags.has("--show-toplevel")) emit.output = topLevel(emit)
+  if (command === "submodule" && operands[1] === "foreach") emit.enter(UNKNOWN)
+  const folder = newFolderOf(operands)
+  if (folder) emit.analysis.noteFolder(emit.resolve(folder))
+  addReads(invocation, emit)
+}

@@ -1,0 +1,73 @@
+// Programs that start other programs, in ways that a `wraps` entry cannot say.
+import { UNKNOWN } from "../../../shell/unknown.ts"
+import type { LocalExtractor } from "../../analysis/look-into.ts"
+
+const STANDARD_INPUT = new Set(["-", "/dev/stdin"])
+
+export const shell: LocalExtractor = ({ argv, flags, operands: all, stdin }, emit) => {
+  const operands = all[0]?.startsWith("+") ? all.slice(all[0] === "+o" ? 2 : 1) : all
+  const [first, ...rest] = operands
+  if (flags.has("-n")) return
+  if (flags.has("-c") || argv.includes("-c", 1) && all[0]?.startsWith("+")) {
+    const [script = "", ...parameters] = first === "-c" ? rest : operands
+    emit.shell(script, { parameters })
+  } else if (first === undefined || flags.has("-s") || STANDARD_INPUT.has(first)) {
+    emit.shell(stdin ?? UNKNOWN, { parameters: ["sh", ...operands] })
+  } else {
+    emit.argv([first.includes("/") ? first : `./${first}`, ...rest])
+  }
+}
+
+/** A script that the same command line has written is read; one that was there before is not. */
+export const writtenScript: LocalExtractor = ({ argv, parent }, emit) => {
+  const text = emit.contentOf(argv[0] ?? "")
+  if (!text) return
+  const isShell = text.startsWith("#!") ? /^.{0,40}sh\b/.test(text) : !parent || /sh$|^sudo$/.test(parent.program)
+  if (isShell) emit.shell(text, { parameters: argv })
+}
+
+export const source: LocalExtractor = ({ argv: [, file = ""], stdin }, emit) => {
+  const text = STANDARD_INPUT.has(file) ? stdin : emit.contentOf(file)
+  if (text) emit.shell(text)
+}
+
+export const trap: LocalExtractor = ({ operands: [action, signal], env }, emit) => {
+  if (action && signal && action !== "-") emit.shell(action, { env })
+}
+
+const INLINE_CODE = /^-[a-zA-Z]*[ceEp]$|^--(?:eval|print|command)/
+const INTERPRETER_VALUES = new Set(["-W", "-X", "-d", "-I", "-r", "--require", "--import", "--loader", "--env-file"])
+
+/** `python manage.py flush` runs `manage.py`, and `python -m alembic` runs `alembic`. */
+export const script: LocalExtractor = ({ argv, program }, emit) => {
+  for (let at = 1; at < argv.length; at++) {
+    const word = argv[at] ?? ""
+    if (INLINE_CODE.test(word) || word === "-" || (program === "php" && word === "-r")) return
+    if (word === "-m") return emit.argv(argv.slice(at + 1))
+    if (!word.startsWith("-")) return emit.argv(argv.slice(at))
+    if (INTERPRETER_VALUES.has(word)) at++
+  }
+}
+
+const OWN_COMMANDS = new Set(
+  `add audit bin build cache ci config create dedupe deprecate dist-tag dlx eval exec fetch global i import info init install link
+  list login logout ls npm outdated owner pack patch pm prune publish rebuild remove rm setup start store tag test un uninstall
+  unlink unpublish up update upgrade version view why x`.split(/\s+/),
+)
+
+/** pnpm, yarn and bun run a package's program when the first operand is none of their own commands. */
+export const packageBin: LocalExtractor = ({ argv, operands, flags }, emit) => {
+  const named = operands.slice(operands[0] === "workspace" ? 2 : 0)
+  const name = named[named[0] === "run" ? 1 : 0]
+  if (!name || OWN_COMMANDS.has(name) || flags.has("--eval")) return
+  emit.argv(argv.slice(argv.indexOf(name, 1)), { cwd: flags.get("--cwd")?.at(-1) })
+}
+
+const GIT_COMMANDS = new Set(["reset", "clean", "checkout", "restore", "push", "stash", "branch"])
+
+/** The program is a variable or a substitution, but its arguments may tell what it is. */
+export const unknownProgram: LocalExtractor = ({ argv: [, ...args], flags }, emit) => {
+  if (/^-[il]*c$/.test(args[0] ?? "")) emit.argv(["sh", ...args])
+  else if (GIT_COMMANDS.has(args[0] ?? "")) emit.argv(["git", ...args])
+  else if (flags.size === 2 && flags.has("-f") && (flags.has("-r") || flags.has("-R"))) emit.argv(["rm", ...args])
+}

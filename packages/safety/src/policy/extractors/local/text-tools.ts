@@ -1,0 +1,25 @@
+// Programs whose first operand is a pattern or a script, unless a flag gives it.
+import type { LocalExtractor } from "../../analysis/look-into.ts"
+import type { Invocation } from "../../types.ts"
+
+const filesOf = ({ operands, flags }: Invocation) =>
+  flags.has("--expression") || flags.has("--file") ? operands : operands.slice(1)
+
+const SHOWS_NO_LINES = ["--quiet", "--count", "--files-with-matches", "--files-without-match", "--files"]
+
+export const grep: LocalExtractor = (invocation, emit) => {
+  const { flags } = invocation
+  if (SHOWS_NO_LINES.some((flag) => flags.has(flag))) return
+  for (const word of filesOf(invocation)) emit.file("read", word)
+  for (const glob of flags.get("--include") ?? []) if (!glob.startsWith("!")) emit.file("read", `**/${glob}`)
+}
+
+/** sed, awk, jq, yq, and `perl -pi -e`. */
+export const textProgram: LocalExtractor = (invocation, emit) => {
+  const { program, flags, operands, argv } = invocation
+  if (program === "perl" && !argv.some((word) => /^-\w{0,9}[pni]/.test(word))) return
+  const inPlace = flags.has("--in-place") || flags.get("--include")?.[0] === "inplace"
+  // BSD's `sed -i ''` puts an empty suffix before the script.
+  const files = filesOf(operands[0] === "" ? { ...invocation, operands: operands.slice(1) } : invocation)
+  for (const word of files) if (!/^\w+=/.test(word)) emit.file(inPlace ? "edit" : "read", word)
+}

@@ -1,0 +1,62 @@
+import { clip } from "../core/text.ts"
+import { shown } from "../shell/unknown.ts"
+import type { CompiledRule, Hit } from "./matching/rule.ts"
+import type { Action, FileEffect, Finding, Invocation } from "./types.ts"
+
+const SHOWN_TARGETS = 3
+const LONGEST_TARGET = 120
+
+function nameOfEffect({ path, glob, word }: FileEffect): string {
+  if (path === undefined) return word
+  return glob ? `${path.replace(/\/$/, "")}/${glob.replaceAll("?*", "*")}` : path
+}
+
+function targetOf({ effects, targets }: Hit): string {
+  const names = effects.length ? effects.map(nameOfEffect) : targets
+  const more = names.length > SHOWN_TARGETS ? ` and ${names.length - SHOWN_TARGETS} more` : ""
+  return shown(clip(names.slice(0, SHOWN_TARGETS).join(effects.length ? ", " : " "), LONGEST_TARGET)) + more
+}
+
+const DEFAULT_REASONS = {
+  "built-in": "A built-in rule covers this.",
+  user: "A rule in the user's rules.yaml covers this.",
+  project: "A rule in the project's .sffmc/rules.yaml covers this.",
+}
+
+export function findingOf({ rule, id, origin }: CompiledRule, hit: Hit, invocation: Invocation): Finding {
+  const target = targetOf(hit)
+  const reason = rule.reason ?? DEFAULT_REASONS[origin]
+  const isLocal = invocation.place === "local"
+  return {
+    rule: id,
+    action: rule.action,
+    risk: rule.risk ?? (rule.action === "allow" ? "safe" : "danger"),
+    reason: target ? reason.replaceAll("{target}", () => target) : reason.replace(/ ?\(\{target\}\)| ?\{target\}/g, ""),
+    instead: rule.instead,
+    origin,
+    clearable: origin === "built-in" && rule.action === "ask" && rule.clearable === true && isLocal,
+    invocation,
+    effects: hit.effects,
+    subject: invocation.tool === "bash" || !hit.effects.length ? shown(invocation.text) : `${invocation.tool} ${target}`,
+  }
+}
+
+export function incompleteFinding(why: string, invocation: Invocation): Finding {
+  return {
+    rule: "gate.incomplete",
+    action: "ask",
+    risk: "danger",
+    reason: `The command could not be read to its end: ${why}.`,
+    instead: "Correct the command, or split it into simpler ones.",
+    origin: "built-in",
+    clearable: false,
+    invocation,
+    effects: [],
+    subject: invocation.text,
+  }
+}
+
+export function strictest(findings: readonly { action: Action }[]): Action {
+  if (findings.some(({ action }) => action === "deny")) return "deny"
+  return findings.some(({ action }) => action === "ask") ? "ask" : "allow"
+}

@@ -1,0 +1,79 @@
+// A call in, a judgement out. It reads the disk, and never writes or starts a process.
+import { clip } from "../core/text.ts"
+import { LimitError } from "../shell/limits.ts"
+import { Analysis } from "./analysis/analysis.ts"
+import { surroundingsOf } from "./analysis/surroundings.ts"
+import { type Args, analyseCall, bareInvocation } from "./analysis/tool-call.ts"
+import { findingOf, incompleteFinding, strictest } from "./findings.ts"
+import { Catalogue, type Choices } from "./matching/catalogue.ts"
+import type { CompiledRule } from "./matching/rule.ts"
+import { compileOwnRules, lift, ownFindings, type RuleFile } from "./own-rules.ts"
+import { type Disk, realDisk } from "./paths/disk.ts"
+import type { Finding, Invocation, Judgement } from "./types.ts"
+
+/** What the user's and the project's files add to the packs. */
+export interface Policy {
+  user?: RuleFile & Choices
+  project?: RuleFile
+}
+
+export interface JudgeOptions extends Policy {
+  /** The folder that tools run in. */
+  directory: string
+  projectRoot: string
+  /** The program that runs the `bash` tool's commands. */
+  shell?: string
+  disk?: Disk
+}
+
+export interface Judge {
+  judge(tool: string, args: Args): Judgement
+}
+
+function addFindings(rules: readonly CompiledRule[], invocation: Invocation, findings: Finding[]): void {
+  let lastMatched: unknown
+  for (const compiled of rules) {
+    const hit = compiled.rule === lastMatched ? undefined : compiled.match(invocation)
+    if (!hit) continue
+    lastMatched = compiled.rule
+    findings.push(findingOf(compiled, hit, invocation))
+  }
+}
+
+function builtInFindings({ invocations, rules, catalogue }: Analysis): Finding[] {
+  const findings: Finding[] = []
+  for (const [index, invocation] of invocations.entries()) {
+    if (!invocation.harmless) addFindings(rules[index] ?? [], invocation, findings)
+    if (invocation.effects.length || invocation.tool !== "bash") addFindings(catalogue.general, invocation, findings)
+  }
+  return findings
+}
+
+export function createJudge(options: JudgeOptions): Judge {
+  const { user = {}, project = {}, shell = "bash", disk = realDisk } = options
+  const surroundings = surroundingsOf(options.directory, options.projectRoot, disk)
+  const catalogue = new Catalogue(user, { project: surroundings.projectRoot, home: surroundings.landmarks.home })
+  const ownRules = [...compileOwnRules(user, "user", catalogue), ...compileOwnRules(project, "project", catalogue)]
+
+  function judge(tool: string, args: Args): Judgement {
+    const analysis = new Analysis(catalogue, surroundings)
+    const { invocations, session } = analysis
+    try {
+      analyseCall(analysis, tool, args, shell)
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error
+      session.problems.unshift(error.message)
+    }
+    const findings = builtInFindings(analysis)
+    const [problem] = session.problems
+    if (ownRules.length || problem) {
+      const whole = bareInvocation(tool, typeof args.command === "string" ? args.command : tool, surroundings.directory)
+      const own = ownFindings(ownRules, invocations, whole)
+      lift(findings, own)
+      for (const finding of own) findings.push(finding)
+      if (problem) findings.push(incompleteFinding(clip(problem, 200), whole))
+    }
+    return { action: strictest(findings), invocations, findings, complete: !problem }
+  }
+  return { judge }
+}

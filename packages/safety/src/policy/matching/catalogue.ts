@@ -1,0 +1,117 @@
+// Finds what the packs and the user say about a program. Nothing is compiled until its program is met.
+import { listOf, type Match, type Pack, type Program, type Rule } from "../format.ts"
+import { LOCAL_PACKS, TABLES } from "../local-packs.ts"
+import { servicePacksFor } from "../service-packs.ts"
+import { Grammar } from "./grammar.ts"
+import { type CompiledRule, compileMatch, type RuleSetting } from "./rule.ts"
+
+export interface Entry {
+  /** The main name. */
+  program: string
+  grammar: Grammar
+  rules: readonly CompiledRule[]
+}
+
+export interface Choices {
+  programs?: Record<string, Program>
+  /** A pack that is not named is on. */
+  packs?: Record<string, boolean>
+}
+
+interface Index {
+  /** By each of a program's names. */
+  mainNames: Map<string, string>
+  programs: Map<string, Program[]>
+  /** By program; those for any program are under the empty name. */
+  matches: Map<string, { rule: Rule; match: Match }[]>
+}
+
+function append<T>(map: Map<string, T[]>, key: string, item: T): void {
+  const list = map.get(key)
+  if (list) list.push(item)
+  else map.set(key, [item])
+}
+
+function indexOf({ programs = {}, rules = [] }: Pick<Pack, "programs" | "rules">): Index {
+  const index: Index = { mainNames: new Map(), programs: new Map(), matches: new Map() }
+  for (const [names, entry] of Object.entries(programs)) {
+    for (const name of names.toLowerCase().split("|")) append(index.programs, name, entry)
+    for (const name of entry.names ?? []) index.mainNames.set(name.toLowerCase(), names.toLowerCase())
+  }
+  for (const rule of rules) {
+    for (const match of listOf(rule.match)) {
+      const programs = listOf(match.program ?? "").flatMap((names) => names.toLowerCase().split("|"))
+      for (const program of programs) append(index.matches, program, { rule, match })
+    }
+  }
+  return index
+}
+
+const NO_GRAMMAR = new Grammar([])
+const KEPT_ENTRIES = 2000
+
+export class Catalogue {
+  readonly #indexes = new Map<object, Index>()
+  readonly #entries = new Map<string, Entry>()
+  #general: readonly CompiledRule[] | undefined
+  #forUnknown: readonly CompiledRule[] | undefined
+
+  constructor(
+    readonly choices: Choices,
+    readonly setting: RuleSetting,
+  ) {}
+
+  /** The built-in rules that name no program: those about files and tools. */
+  get general(): readonly CompiledRule[] {
+    this.#general ??= this.#rulesFor("", NO_GRAMMAR)
+    return this.#general
+  }
+
+  entryOf(name: string): Entry {
+    const known = this.#entries.get(name)
+    if (known) return known
+    if (this.#entries.size > KEPT_ENTRIES) this.#entries.clear()
+    const entry = this.#build(name)
+    this.#entries.set(name, entry)
+    return entry
+  }
+
+  #index(source: Pick<Pack, "programs" | "rules">): Index {
+    const index = this.#indexes.get(source) ?? indexOf(source)
+    this.#indexes.set(source, index)
+    return index
+  }
+
+  /** A pack that is switched off still says how its programs are spelled, for the user's own rules. */
+  #tablesFor(name: string): Index[] {
+    return [...TABLES, ...LOCAL_PACKS, ...servicePacksFor(name), this.choices].map((source) => this.#index(source))
+  }
+
+  #rulesFor(program: string, grammar: Grammar): CompiledRule[] {
+    const packs = [...LOCAL_PACKS, ...servicePacksFor(program)].filter(({ name }) => this.choices.packs?.[name] !== false)
+    return packs
+      .flatMap((pack) => this.#index(pack).matches.get(program) ?? [])
+      .map(({ rule, match }) => ({
+        rule,
+        id: rule.id ?? program,
+        origin: "built-in",
+        match: compileMatch(match, this.setting, grammar),
+      }))
+  }
+
+  #build(name: string): Entry {
+    if (name === "" || name === "*") return { program: name, grammar: NO_GRAMMAR, rules: [] }
+    const program = this.#tablesFor(name).findLast(({ mainNames }) => mainNames.has(name))?.mainNames.get(name) ?? name
+    const tables = this.#tablesFor(program)
+    const entries = tables.flatMap(({ programs }) => programs.get(program) ?? [])
+    if (entries.length || tables.some(({ matches }) => matches.has(program))) {
+      const grammar = new Grammar(entries)
+      return { program, grammar, rules: this.#rulesFor(program, grammar) }
+    }
+    // `python3.12` is `python`, and `mkfs.ext4` is `mkfs`.
+    const family = /^(?:python|pypy|pip|ruby|perl|php|node|lua|bash)(?=[\d.]+$)|^(?:mkfs|newfs|fsck)(?=[._])/.exec(name)?.[0]
+    if (family) return this.entryOf(family)
+    this.#forUnknown ??= this.#rulesFor("*", NO_GRAMMAR)
+    return { program, grammar: NO_GRAMMAR, rules: this.#forUnknown }
+  }
+}

@@ -1,0 +1,79 @@
+// A program's entries from every pack, merged into the form that the argument parser reads.
+import { listOf, type Program, type Wraps } from "../format.ts"
+import type { Invocation, Operation } from "../types.ts"
+import { flagTest, type Test } from "./patterns.ts"
+
+export class Grammar {
+  readonly aliases = new Map<string, string>()
+  readonly values = new Set<string>()
+  /** Every flag that the entries name, in any spelling. */
+  readonly declared = new Set<string>()
+  readonly fileFlags = new Map<string, Operation>()
+  readonly harmless: Test<Invocation["flags"]>[] = []
+  readonly extractors = new Set<string>()
+  singleDash = false
+  abbreviations = false
+  leadingFlags = false
+  files: Operation | undefined
+  wraps: Wraps | undefined
+  readonly #entries: readonly Program[]
+  /** Each is merged when it is first met. */
+  readonly #subcommands = new Map<string, Program[] | Grammar>()
+
+  /** A subcommand keeps the flags and extractors of what it is under, which is `inherited`. */
+  constructor(own: readonly Program[], inherited: readonly Program[] = []) {
+    this.#entries = [...inherited, ...own]
+    for (const entry of this.#entries) this.#addSpellings(entry)
+    for (const entry of this.#entries) this.#addFlags(entry)
+    for (const entry of own) this.#addOwn(entry)
+  }
+
+  get hasSubcommands(): boolean {
+    return this.#subcommands.size > 0
+  }
+
+  under(word: string): Grammar | undefined {
+    const found = this.#subcommands.get(word)
+    if (!Array.isArray(found)) return found
+    const grammar = new Grammar(found, this.#entries)
+    this.#subcommands.set(word, grammar)
+    return grammar
+  }
+
+  /** A flag's main spelling. */
+  spell = (flag: string): string => {
+    const long = this.singleDash && flag.length > 2 && flag[1] !== "-" ? `-${flag}` : flag
+    return this.aliases.get(flag) ?? this.aliases.get(long) ?? long
+  }
+
+  #addSpellings(entry: Program): void {
+    this.singleDash = entry.single_dash ?? this.singleDash
+    this.abbreviations = entry.abbreviations ?? this.abbreviations
+    this.leadingFlags = entry.leading_flags ?? this.leadingFlags
+    for (const [alias, main] of Object.entries(entry.aliases ?? {})) {
+      this.aliases.set(alias, main)
+      this.declared.add(alias).add(main)
+    }
+  }
+
+  #addFlags({ values = [], switches = [], harmless = [], file_flags = {}, extractor }: Program): void {
+    for (const flag of [...switches, ...values]) this.declared.add(flag).add(this.spell(flag))
+    for (const flag of switches) this.values.delete(this.spell(flag))
+    for (const flag of [...values, ...Object.keys(file_flags)]) this.values.add(this.spell(flag))
+    for (const [flag, operation] of Object.entries(file_flags)) this.fileFlags.set(this.spell(flag), operation)
+    for (const pattern of harmless) this.harmless.push(flagTest(pattern, this.spell))
+    if (extractor) this.extractors.add(extractor)
+  }
+
+  #addOwn({ files, wraps, subcommands = {} }: Program): void {
+    this.files = files ?? this.files
+    this.wraps = wraps ?? this.wraps
+    for (const flag of [...listOf(wraps?.flag), ...listOf(wraps?.chdir)]) this.values.add(this.spell(flag))
+    for (const [words, entry] of Object.entries(subcommands)) {
+      for (const word of words.split("|")) {
+        const others = this.#subcommands.get(word)
+        this.#subcommands.set(word, Array.isArray(others) ? [...others, entry] : [entry])
+      }
+    }
+  }
+}

@@ -1,0 +1,59 @@
+// The small pattern language of rules: `*` is any text, and `a|b` is either.
+import { fitsWildcard } from "../../shell/wildcard.ts"
+import type { Invocation } from "../types.ts"
+
+export type Test<T> = (value: T) => boolean
+type Flags = Invocation["flags"]
+
+/** In any letter case. */
+export function wordTest(pattern: string): Test<string> {
+  const alternatives = pattern.toLowerCase().split("|")
+  return (word) => {
+    const lower = word.toLowerCase()
+    return alternatives.some((alternative) => fitsWildcard(alternative, lower))
+  }
+}
+
+const SWITCHED_OFF = /^(?:false|none)$/i
+
+function oneFlagTest(pattern: string): Test<Flags> {
+  const [name = "", value] = pattern.split(/=(.*)/s)
+  const fitsValue = value === undefined ? undefined : wordTest(value)
+  const fitsValues = (values: readonly string[] | undefined) =>
+    values !== undefined && (fitsValue ? values.some(fitsValue) : !SWITCHED_OFF.test(values.at(-1) ?? ""))
+  if (!name.includes("*")) return (flags) => fitsValues(flags.get(name))
+  return (flags) => [...flags].some(([flag, values]) => fitsWildcard(name, flag) && fitsValues(values))
+}
+
+/** `spell` gives a flag's main spelling, so that a rule may use any. */
+export function flagTest(pattern: string, spell: (flag: string) => string = (flag) => flag): Test<Flags> {
+  const spellings = pattern.split("|").flatMap((flag) => [flag, flag.replace(/^[^=]+/, spell)])
+  const tests = [...new Set(spellings)].map(oneFlagTest)
+  return (flags) => tests.some((test) => test(flags))
+}
+
+/** How many operands the subcommand takes up, or -1 if it does not fit. */
+export type SubcommandTest = (invocation: Pick<Invocation, "operands" | "doubtful">) => number
+
+/** No subcommand starts later than this, and it bounds the search. */
+const DEEPEST_OPERAND = 24
+
+export function subcommandTest(pattern: string): SubcommandTest {
+  const steps = pattern
+    .trim()
+    .split(/\s+/)
+    .map((step) => (step === "**" || step === "$" ? step : wordTest(step)))
+  return ({ operands, doubtful }) => {
+    function fit(stepAt: number, at: number): number {
+      const step = steps[stepAt]
+      if (step === undefined) return at
+      const operand = at < DEEPEST_OPERAND ? operands[at] : undefined
+      if (step === "$" && operand === undefined) return at
+      const next = step === "**" ? at : step !== "$" && operand !== undefined && step(operand) ? at + 1 : -1
+      const end = next < 0 ? -1 : fit(stepAt + 1, next)
+      const maySkip = operand !== undefined && (step === "**" || doubtful.includes(at))
+      return end < 0 && maySkip ? fit(stepAt, at + 1) : end
+    }
+    return fit(0, 0)
+  }
+}

@@ -1,0 +1,57 @@
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
+import { childOf, nameOf, parentOf, resolveWord } from "./spelling.ts"
+
+/** All that the policy asks of the file system. No method throws. */
+export interface Disk {
+  /** Of the entry itself, not of what a symlink points to. */
+  kindOf(path: string): "folder" | "link" | "file" | undefined
+  /** With symlinks followed, if the path exists. */
+  realPath(path: string): string | undefined
+  list(folder: string): string[]
+  /** The text of a small regular file. */
+  read(path: string): string | undefined
+}
+
+const LARGEST_READ = 1_000_000
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
+
+export const realDisk: Disk = {
+  kindOf(path) {
+    const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }))
+    if (!stats) return undefined
+    return stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "file"
+  },
+  realPath: (path) => attempt(() => resolveWord(realpathSync.native(path), "/")),
+  list: (folder) => attempt(() => readdirSync(folder)) ?? [],
+  read: (path) =>
+    attempt(() => {
+      const stats = statSync(path)
+      return stats.isFile() && stats.size <= LARGEST_READ ? readFileSync(path, "utf8") : undefined
+    }),
+}
+
+const LONGEST_PATH = 4096
+
+/** Follows the symlinks in as much of the path as exists. */
+export function followLinks(path: string, disk: Disk): string {
+  if (path.length > LONGEST_PATH) return path
+  const real = disk.kindOf(path) && disk.realPath(path)
+  if (real) return real
+  return path === "/" || !path.includes("/") ? path : followParent(path, disk)
+}
+
+/** Follows every symlink but one at the very end. */
+export function followParent(path: string, disk: Disk): string {
+  const parent = parentOf(path)
+  const real = followLinks(parent, disk)
+  return real === parent ? path : childOf(real, nameOf(path))
+}
+
+export const isFolder = (path: string, disk: Disk) => disk.kindOf(followLinks(path, disk)) === "folder"

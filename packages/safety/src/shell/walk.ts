@@ -1,0 +1,211 @@
+// Goes through a script as the shell would, handing each command to the machine. Every branch is taken.
+import type { AndOr, Command, For, ParsedScript, Pipeline, Redirected, Select, SyntaxNode, While } from "unbash"
+import { parse } from "unbash"
+import { BUILTINS } from "./builtins.ts"
+import { type Expander, expandWords, runSubstitutions } from "./expand.ts"
+import { LIMITS, LimitError } from "./limits.ts"
+import type { Machine, SimpleCommand } from "./machine.ts"
+import type { Scope } from "./scope.ts"
+import { expandCommand, plumb } from "./simple-command.ts"
+import { UNKNOWN } from "./unknown.ts"
+
+type Input = string | undefined
+
+const LEAVING = new Set(["exit", "return", "continue", "break"])
+const TESTS = new Set(["[", "test"])
+
+/** Whether what follows is out of reach once this has run. */
+function leaves(node: SyntaxNode | undefined): boolean {
+  if (node?.type === "Command") return LEAVING.has(node.name?.text ?? "")
+  if (node?.type === "CompoundList") return leaves(node.commands.at(-1)?.command)
+  return node?.type === "BraceGroup" && leaves(node.body)
+}
+
+const isTest = (node: SyntaxNode) =>
+  node.type === "TestCommand" || (node.type === "Command" && TESTS.has(node.name?.text ?? ""))
+
+/** Each method returns what its node would print. */
+class Walker implements Expander {
+  constructor(
+    readonly machine: Machine,
+    readonly source: string,
+    readonly runningFunctions: readonly string[] = [],
+  ) {}
+
+  substitute(script: ParsedScript | undefined, scope: Scope): string {
+    if (!script) return this.incomplete("a substitution could not be read")
+    const walker = script.source ? new Walker(this.machine, script.source, this.runningFunctions) : this
+    return walker.script(script, scope.fork(), undefined)
+  }
+
+  script(script: ParsedScript, scope: Scope, stdin: Input): string {
+    const output = this.all(script.commands, scope, stdin)
+    const [error] = script.errors ?? []
+    return error ? this.incomplete(`syntax error: ${error.message}`) : output
+  }
+
+  incomplete(why: string): string {
+    this.machine.session.problems.push(why)
+    return UNKNOWN
+  }
+
+  all(nodes: readonly SyntaxNode[], scope: Scope, stdin: Input): string {
+    const { budget } = this.machine.session
+    return budget.nested(() => {
+      let output = ""
+      budget.spend(1)
+      for (const node of nodes) output += this.walk(node, scope, stdin)
+      return output
+    })
+  }
+
+  walk(node: SyntaxNode, scope: Scope, stdin: Input): string {
+    switch (node.type) {
+      case "Statement":
+        return this.walk(node.command, node.background ? scope.fork() : scope, stdin)
+      case "Command":
+        return this.command(node, scope, stdin)
+      case "AndOr":
+        return this.andOr(node, scope, stdin)
+      case "Pipeline":
+        return this.pipeline(node, scope, stdin)
+      case "CompoundList":
+        return this.all(node.commands, scope, stdin)
+      case "BraceGroup":
+        return this.walk(node.body, scope, stdin)
+      case "Subshell":
+      case "Coproc":
+        return this.walk(node.body, scope.fork(), stdin)
+      case "Redirected":
+        return this.redirected(node, scope, stdin)
+      case "If":
+        this.all([node.clause, ...node.elif.map(({ clause }) => clause)], scope, stdin)
+        return this.branches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, stdin)
+      case "Case":
+        expandWords([node.word, ...node.items.flatMap(({ pattern }) => pattern)], scope, this)
+        return this.branches(
+          node.items.map(({ body }) => body),
+          scope,
+          stdin,
+        )
+      case "For":
+      case "Select":
+        return this.forEach(node, scope, stdin)
+      case "While":
+        return this.whileLoop(node, scope, stdin)
+      case "ArithmeticFor":
+        for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(part, scope, this)
+        return this.branches([node.body], scope, stdin)
+      case "Function":
+        this.machine.session.functions.set(node.name.value, { node, source: this.source })
+        return ""
+      default:
+        runSubstitutions(node, scope, this)
+        return ""
+    }
+  }
+
+  branches(bodies: readonly (SyntaxNode | undefined)[], scope: Scope, stdin: Input): string {
+    const ends = bodies.map((body) => {
+      const fork = scope.fork()
+      if (body) this.walk(body, fork, stdin)
+      return leaves(body) ? undefined : fork
+    })
+    for (const end of ends) if (end) scope.join(end)
+    return UNKNOWN
+  }
+
+  /** Programs are taken to succeed, except a test and a `cd` to a folder that is not there. */
+  andOr({ commands, operators }: AndOr, scope: Scope, stdin: Input): string {
+    const fallbackBefore = scope.fallbackCwd
+    let current = scope
+    let ifCdFailed: string | undefined
+    let output = ""
+    for (const [index, node] of commands.entries()) {
+      if (operators[index - 1] === "||") {
+        current.fallbackCwd ??= ifCdFailed
+        output += this.branches([node], current, stdin)
+        if (!leaves(node)) continue
+        current.fallbackCwd = fallbackBefore
+        ifCdFailed = undefined
+        continue
+      }
+      if (current.fallbackCwd !== fallbackBefore && current.fallbackCwd) {
+        ifCdFailed ??= current.fallbackCwd
+        current.fallbackCwd = fallbackBefore
+      }
+      output += this.walk(node, current, stdin)
+      if (current === scope && isTest(node)) current = scope.fork()
+    }
+    if (current !== scope) scope.join(current)
+    scope.fallbackCwd ??= ifCdFailed
+    return output
+  }
+
+  pipeline({ commands }: Pipeline, scope: Scope, stdin: Input): string {
+    let flowing = stdin
+    for (const node of commands) flowing = this.walk(node, commands.length > 1 ? scope.fork() : scope, flowing)
+    return flowing ?? ""
+  }
+
+  redirected(node: Redirected, scope: Scope, input: Input): string {
+    const { redirections, stdin } = plumb(node.redirects, input, scope, this)
+    const text = this.source.slice(node.pos, node.end)
+    this.machine.run({ argv: [], redirections, env: scope.variables, cwd: scope.cwd, stdin: undefined, text })
+    return this.walk(node.command, scope, stdin)
+  }
+
+  forEach({ name, wordlist, body }: For | Select, scope: Scope, stdin: Input): string {
+    const values = wordlist ? expandWords(wordlist, scope, this) : (scope.parameters?.slice(1) ?? [])
+    let output = ""
+    for (const value of values.length ? new Set(values) : [UNKNOWN]) {
+      scope.set(name.value, value)
+      output += this.walk(body, scope, stdin)
+    }
+    return output
+  }
+
+  /** `while read` takes a turn for each line of known input; any other loop takes one. */
+  whileLoop({ clause, body }: While, scope: Scope, stdin: Input): string {
+    const readsLines = stdin !== undefined && /\bread\b/.test(this.source.slice(clause.pos, clause.end))
+    for (const line of readsLines ? new Set(stdin.trimEnd().split("\n")) : [stdin]) {
+      this.walk(clause, scope, line)
+      this.branches([body], scope, undefined)
+    }
+    return UNKNOWN
+  }
+
+  command(node: Command, scope: Scope, input: Input): string {
+    const { argv, env, redirections, stdin } = expandCommand(node, input, scope, this)
+    const command = { argv, env, redirections, stdin, cwd: scope.cwd, text: this.source.slice(node.pos, node.end) }
+    const [name = ""] = argv
+    if (this.machine.session.functions.has(name)) return this.call(name, command, scope)
+    const builtin = BUILTINS.get(name)
+    const output = this.machine.run(command)
+    if (scope.fallbackCwd && !builtin) this.machine.run({ ...command, cwd: scope.fallbackCwd })
+    if (name === "eval") return walkScript(argv.slice(1).join(" "), scope, this.machine, stdin)
+    builtin?.(argv.slice(1), scope, this.machine, command)
+    return builtin ? "" : output
+  }
+
+  call(name: string, command: SimpleCommand, scope: Scope): string {
+    const { machine, runningFunctions } = this
+    const definition = machine.session.functions.get(name)
+    if (!definition || runningFunctions.includes(name)) return this.incomplete(`the function ${name} calls itself`)
+    if (command.redirections.length) machine.run({ ...command, argv: [] })
+    const { parameters } = scope
+    scope.parameters = command.argv
+    scope.variables = command.env
+    const walker = new Walker(machine, definition.source, [...runningFunctions, name])
+    const output = walker.walk(definition.node.body, scope, command.stdin)
+    scope.parameters = parameters
+    return output
+  }
+}
+
+/** Returns what the script would print. Throws a `LimitError` past a limit. */
+export function walkScript(text: string, scope: Scope, machine: Machine, stdin?: string): string {
+  if (text.length > LIMITS.characters) throw new LimitError(LIMITS.characters, "characters")
+  machine.session.budget.spend(1, text.length)
+  return new Walker(machine, text).script(parse(text), scope, stdin)
+}
