@@ -9,7 +9,6 @@ import selfProtection from "../../packs/self-protection.yaml"
 import systemFiles from "../../packs/system-files.yaml"
 import fileTools from "../../packs/tables/file-tools.yaml"
 import wrappers from "../../packs/tables/wrappers.yaml"
-import windows from "../../packs/windows.yaml"
 import type { Pack } from "./format.ts"
 
 /** They hold no rules, only how programs are spelled and what they do. */
@@ -22,6 +21,5 @@ export const LOCAL_PACKS: readonly Pack[] = [
   systemFiles,
   git,
   disks,
-  windows,
   mcp,
 ]

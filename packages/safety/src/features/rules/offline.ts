@@ -1,0 +1,15 @@
+import { configPathOf } from "../../core/config/feature-config.ts"
+import { watchConfig } from "../../core/config/live-config.ts"
+import { findProjectRoot } from "../../core/locations.ts"
+import { createJudge } from "../../policy/judge.ts"
+import { projectConfig, rulesConfig } from "./config.ts"
+import { livePolicy, projectFileOf } from "./rule-files.ts"
+
+/** The gate's judge for a folder, under the files as they are now. It needs no host, and writes nothing. */
+export function openJudge(directory: string, shell?: string) {
+  const projectRoot = findProjectRoot(directory)
+  const user = watchConfig(rulesConfig, configPathOf(rulesConfig.name))
+  const project = watchConfig(projectConfig, projectFileOf(projectRoot))
+  const policy = livePolicy(user, project)()
+  return { ...createJudge({ directory, projectRoot, shell, ...policy }), projectRoot, user, project }
+}
