@@ -14,12 +14,13 @@ export const BUILT_IN_POLICY: Policy = {}
 
 export const judgingService: Service<Judging> = ({ host, projectRoot }) => {
   const judgements = new WeakMap<ToolCall, Judgement>()
-  let current: { policy: Policy; judge: Judge } | undefined
+  let current: { policy: Policy; shell: string; judge: Judge } | undefined
 
   function currentJudge(): Judge {
     const policy = judging.policy()
-    if (current?.policy !== policy) {
-      current = { policy, judge: createJudge({ directory: host.directory, projectRoot, shell: host.shell, ...policy }) }
+    const { directory, shell } = host
+    if (current?.policy !== policy || current.shell !== shell) {
+      current = { policy, shell, judge: createJudge({ directory, projectRoot, shell, ...policy }) }
     }
     return current.judge
   }

@@ -18,7 +18,9 @@ const EMPTY_DISK: Disk = { kindOf: () => undefined, realPath: () => undefined, l
 
 /** An example is a command, except in a rule for other tools, where it is a file tool's path or a tool's name. */
 function callOf(example: string, rule: Rule): [string, Record<string, unknown>] {
-  const tools = listOf(rule.match).flatMap((match) => listOf(match.tool).flatMap((names) => names.toLowerCase().split("|")))
+  const tools = listOf(rule.match).flatMap((match) =>
+    listOf(match.tool).flatMap((names) => names.toLowerCase().split("|")),
+  )
   if (!tools.length || tools.includes("bash") || tools.includes("shell")) return ["bash", { command: example }]
   const fileTool = tools.find((tool) => ["read", "write", "edit"].includes(tool))
   return fileTool ? [fileTool, { filePath: example }] : [example, {}]

@@ -37,7 +37,8 @@ export function findingOf({ rule, id, origin }: CompiledRule, hit: Hit, invocati
     clearable: origin === "built-in" && rule.action === "ask" && rule.clearable === true && isLocal,
     invocation,
     effects: hit.effects,
-    subject: invocation.tool === "bash" || !hit.effects.length ? shown(invocation.text) : `${invocation.tool} ${target}`,
+    subject:
+      invocation.tool === "bash" || !hit.effects.length ? shown(invocation.text) : `${invocation.tool} ${target}`,
   }
 }
 

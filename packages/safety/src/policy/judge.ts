@@ -3,7 +3,7 @@ import { clip } from "../core/text.ts"
 import { LimitError } from "../shell/limits.ts"
 import { Analysis } from "./analysis/analysis.ts"
 import { surroundingsOf } from "./analysis/surroundings.ts"
-import { type Args, analyseCall, bareInvocation } from "./analysis/tool-call.ts"
+import { type Args, analyseShell, analyseTool, bareInvocation } from "./analysis/tool-call.ts"
 import { findingOf, incompleteFinding, strictest } from "./findings.ts"
 import { Catalogue, type Choices } from "./matching/catalogue.ts"
 import type { CompiledRule } from "./matching/rule.ts"
@@ -15,6 +15,8 @@ import type { Finding, Invocation, Judgement } from "./types.ts"
 export interface Policy {
   user?: RuleFile & Choices
   project?: RuleFile
+  /** The path of one that has never loaded. What it denies is unknown, so calls that change things ask. */
+  unreadable?: string
 }
 
 export interface JudgeOptions extends Policy {
@@ -59,7 +61,8 @@ export function createJudge(options: JudgeOptions): Judge {
     const analysis = new Analysis(catalogue, surroundings)
     const { invocations, session } = analysis
     try {
-      analyseCall(analysis, tool, args, shell)
+      if (tool === "bash") analyseShell(analysis, args, shell)
+      else analyseTool(analysis, tool, args)
     } catch (error) {
       if (!(error instanceof LimitError)) throw error
       session.problems.unshift(error.message)

@@ -14,12 +14,4 @@ import type { Pack } from "./format.ts"
 /** They hold no rules, only how programs are spelled and what they do. */
 export const TABLES: readonly Pack[] = [wrappers, fileTools, languages]
 
-export const LOCAL_PACKS: readonly Pack[] = [
-  selfProtection,
-  filesystem,
-  secretFiles,
-  systemFiles,
-  git,
-  disks,
-  mcp,
-]
+export const LOCAL_PACKS: readonly Pack[] = [selfProtection, filesystem, secretFiles, systemFiles, git, disks, mcp]

@@ -41,7 +41,11 @@ export function compileOwnRules(file: RuleFile, origin: "user" | "project", cata
  * In the user's file the first rule that matches counts; in the project's, all do.
  * A regular expression that fits no single invocation is tried on the `whole` line, so that it can span a pipe.
  */
-export function ownFindings(rules: readonly CompiledRule[], invocations: readonly Invocation[], whole: Invocation): Finding[] {
+export function ownFindings(
+  rules: readonly CompiledRule[],
+  invocations: readonly Invocation[],
+  whole: Invocation,
+): Finding[] {
   const findings: Finding[] = []
   const decided = new Set<Invocation>()
   for (const compiled of rules) {

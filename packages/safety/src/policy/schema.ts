@@ -15,7 +15,9 @@ function matchSchema(z: Zod): z.ZodType<Match> {
   const files = z.strictObject({
     operation: oneOrMore(z, z.enum(OPERATIONS)).describe("What is done to the file."),
     class: oneOrMore(z, z.enum(PATH_CLASSES)).describe("The kind of place that it is in."),
-    path: texts(z).describe("Globs, relative to the project unless they start with / or ~. A bare name is found anywhere."),
+    path: texts(z).describe(
+      "Globs, relative to the project unless they start with / or ~. A bare name is found anywhere.",
+    ),
     recursive: z.boolean().describe("Whether a folder goes with all that it holds."),
     exists: z.boolean().describe("Whether the file is there before the call."),
   })
@@ -23,7 +25,9 @@ function matchSchema(z: Zod): z.ZodType<Match> {
     .strictObject({
       tool: texts(z).describe("Tool names, such as bash, write or github_delete_*."),
       program: texts(z).describe("Program names, with no folder."),
-      subcommand: texts(z).describe("What the operands start with: a|b is either, * any text, ** any words, $ the end."),
+      subcommand: texts(z).describe(
+        "What the operands start with: a|b is either, * any text, ** any words, $ the end.",
+      ),
       except: texts(z).describe("Subcommands that the rule leaves alone."),
       flags: texts(z).describe("Flags that must all be there, such as --force|-f or --replicas=0."),
       without: texts(z).describe("Flags that must not be there."),
@@ -85,14 +89,22 @@ function programShape(z: Zod) {
 
 export function programSchema(z: Zod): z.ZodType<Program> {
   const shape = programShape(z)
-  const subcommands = z.record(z.string(), z.strictObject(shape).partial()).describe("Additions that hold after a subcommand.")
+  const subcommands = z
+    .record(z.string(), z.strictObject(shape).partial())
+    .describe("Additions that hold after a subcommand.")
   return z.strictObject({ ...shape, subcommands }).partial()
 }
 
 export function packSchema(z: Zod): z.ZodType<Pack> {
   const subcommands = z.lazy(() => z.record(z.string(), program))
-  const program: z.ZodType<Program> = z.strictObject({ ...programShape(z), extractor: z.string(), subcommands }).partial()
-  const rule = z.strictObject({ ...ruleShape(z), match: oneOrMore(z, matchSchema(z)), clearable: z.boolean().optional() })
+  const program: z.ZodType<Program> = z
+    .strictObject({ ...programShape(z), extractor: z.string(), subcommands })
+    .partial()
+  const rule = z.strictObject({
+    ...ruleShape(z),
+    match: oneOrMore(z, matchSchema(z)),
+    clearable: z.boolean().optional(),
+  })
   return z.strictObject({
     name: z.string(),
     description: z.string(),

@@ -37,7 +37,9 @@ export function plumb(nodes: readonly RedirectionNode[], stdin: string | undefin
 
 function assignedValue({ name, value, append, index }: Assignment, scope: Scope, expander: Expander): string {
   const isArray = value.type === "ArrayValue"
-  const text = isArray ? expandWords(value.elements, scope, expander).join(SEPARATOR) : expandText(value, scope, expander)
+  const text = isArray
+    ? expandWords(value.elements, scope, expander).join(SEPARATOR)
+    : expandText(value, scope, expander)
   if (index) return expandText(index, scope, expander) && UNKNOWN
   if (!append) return text
   const before = lookUp(name, scope, expander.machine, "@")

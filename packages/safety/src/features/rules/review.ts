@@ -23,7 +23,10 @@ function unknownPacks({ packs }: RulesSettings): Remark[] {
   const names = [...LOCAL_PACKS.map(({ name }) => name), ...servicePackNames()]
   return Object.keys(packs)
     .filter((name) => !names.includes(name))
-    .map((name) => ({ path: ["packs", name], message: `no pack is named "${name}"; the nearest is "${nearest(name, names)}"` }))
+    .map((name) => ({
+      path: ["packs", name],
+      message: `no pack is named "${name}"; the nearest is "${nearest(name, names)}"`,
+    }))
 }
 
 export const reviewUserFile = (settings: RulesSettings): Remark[] => [

@@ -40,7 +40,9 @@ export class Emitter implements Emit {
     let characters = 0
     for (const word of argv) characters += word.length
     this.analysis.session.budget.spend(argv.length, characters)
-    this.#collect(() => this.analysis.run({ argv, redirections: [], env, cwd, stdin: setting.stdin ?? stdin, text }, frame))
+    this.#collect(() =>
+      this.analysis.run({ argv, redirections: [], env, cwd, stdin: setting.stdin ?? stdin, text }, frame),
+    )
   }
 
   file(operation: Operation, word: string, options?: FileOptions): void {
@@ -114,7 +116,12 @@ export class Emitter implements Emit {
     }
     // A container that mounts something can reach what outlives it, so it is no longer a throwaway.
     const mounts = place === "throwaway" ? mountsOf(parent) : undefined
-    const frame: Frame = { place: mounts?.length ? "remote" : place, parent, text, container: mounts && { mounts, outer } }
+    const frame: Frame = {
+      place: mounts?.length ? "remote" : place,
+      parent,
+      text,
+      container: mounts && { mounts, outer },
+    }
     return { frame, cwd: resolveWord(cwd ?? UNKNOWN, UNKNOWN), env: env ?? NO_VARIABLES }
   }
 }

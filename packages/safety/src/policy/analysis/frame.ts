@@ -31,7 +31,11 @@ export function mountsOf({ flags, cwd = UNKNOWN }: Invocation): Mount[] {
     return mountOf(source, target, cwd)
   })
   const mounts = (flags.get("--mount") ?? []).flatMap((mount) => {
-    const field = (keys: RegExp) => mount.split(",").find((pair) => keys.test(pair))?.split("=")[1]
+    const field = (keys: RegExp) =>
+      mount
+        .split(",")
+        .find((pair) => keys.test(pair))
+        ?.split("=")[1]
     return mountOf(field(/^(?:source|src)=/), field(/^(?:target|dst|destination)=/), cwd)
   })
   return [...volumes, ...mounts, ...(flags.has("--volumes-from") ? [{ inside: "/" }] : [])]

@@ -10,7 +10,8 @@ function pluginsIn(text: string): string | undefined {
 /** The text after a call of `write` or `edit`. The host also applies edits that match loosely, which cannot be foreseen. */
 function textAfter(before: string, { content, oldString, newString, replaceAll }: Record<string, unknown>) {
   if (typeof content === "string") return content
-  if (typeof oldString !== "string" || typeof newString !== "string" || !oldString || !before.includes(oldString)) return
+  if (typeof oldString !== "string" || typeof newString !== "string" || !oldString || !before.includes(oldString))
+    return
   return replaceAll ? before.replaceAll(oldString, () => newString) : before.replace(oldString, () => newString)
 }
 

@@ -10,7 +10,11 @@ import type { Emitter } from "./emitter.ts"
 
 export type LocalExtractor = (invocation: Invocation, emit: Emitter) => void
 
-const LOADERS: Record<string, () => LocalExtractor> = { ...localExtractors, ...serviceExtractors, ...languageExtractors }
+const LOADERS: Record<string, () => LocalExtractor> = {
+  ...localExtractors,
+  ...serviceExtractors,
+  ...languageExtractors,
+}
 const loaded = new Map<string, LocalExtractor | undefined>()
 
 function extractorNamed(name: string): LocalExtractor | undefined {
@@ -33,7 +37,8 @@ function unwrap(wraps: Wraps, { command, flags, grammar }: Arguments, { stdin }:
   const words = [...(wraps.prefix ?? valuesOf("--entrypoint")), ...own]
   const scripts = valuesOf(wraps.flag)
   if (scripts.length) for (const script of scripts) emit.shell([script, ...own].join(" "), setting)
-  else if (words.length === 1 ? words[0]?.includes(" ") : wraps.shell && words.length) emit.shell(words.join(" "), setting)
+  else if (words.length === 1 ? words[0]?.includes(" ") : wraps.shell && words.length)
+    emit.shell(words.join(" "), setting)
   else if (words.length) emit.argv(words, setting)
   else if (wraps.shell && stdin !== undefined) emit.shell(stdin, setting)
 }
@@ -42,7 +47,8 @@ export function lookInto(invocation: Invocation, parsed: Arguments, emit: Emitte
   const { grammar, flags } = parsed
   if (grammar.files) {
     const options = { recursive: flags.has("--recursive") }
-    for (const word of parsed.operands.slice(parsed.subcommandEnd)) if (word !== "-") emit.file(grammar.files, word, options)
+    for (const word of parsed.operands.slice(parsed.subcommandEnd))
+      if (word !== "-") emit.file(grammar.files, word, options)
   }
   for (const [flag, operation] of grammar.fileFlags) {
     for (const word of flags.get(flag) ?? []) if (word !== "-") emit.file(operation, word)

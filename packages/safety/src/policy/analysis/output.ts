@@ -30,7 +30,8 @@ const printf: Printer = ({ argv }, { analysis }) => {
 
 const cat: Printer = ({ operands, stdin }, emit) => {
   let output = ""
-  for (const word of operands.length ? operands : ["-"]) output += (word === "-" ? stdin : emit.contentOf(word)) ?? UNKNOWN
+  for (const word of operands.length ? operands : ["-"])
+    output += (word === "-" ? stdin : emit.contentOf(word)) ?? UNKNOWN
   emit.analysis.session.budget.spend(0, output.length)
   return output
 }

@@ -13,7 +13,7 @@ export type Args = Record<string, unknown>
 const LOCAL: Frame = { place: "local" }
 const textOf = (value: unknown) => (typeof value === "string" ? value : "")
 
-function analyseShell(analysis: Analysis, args: Args, shell: string): void {
+export function analyseShell(analysis: Analysis, args: Args, shell: string): void {
   const { directory, landmarks } = analysis.surroundings
   const text = textOf(args.command)
   const workdir = textOf(args.workdir).replace(/^~(?=\/|$)/, () => landmarks.home)
@@ -52,8 +52,7 @@ function addFiles(tool: string, args: Args, emit: Emitter): void {
 /** `github_deleteRepo` gives `github`, `delete` and `repo`: rules see them as its operands. */
 const wordsOfName = (tool: string) => tool.split(/[_.-]+|(?<=[a-z])(?=[A-Z])/)
 
-export function analyseCall(analysis: Analysis, tool: string, args: Args, shell: string): void {
-  if (tool === "bash") return analyseShell(analysis, args, shell)
+export function analyseTool(analysis: Analysis, tool: string, args: Args): void {
   const { directory } = analysis.surroundings
   const invocation = bareInvocation(tool, [tool, textOf(args.filePath)].join(" ").trim(), directory)
   invocation.operands = wordsOfName(tool)

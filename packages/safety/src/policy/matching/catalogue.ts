@@ -88,7 +88,9 @@ export class Catalogue {
   }
 
   #rulesFor(program: string, grammar: Grammar): CompiledRule[] {
-    const packs = [...LOCAL_PACKS, ...servicePacksFor(program)].filter(({ name }) => this.choices.packs?.[name] !== false)
+    const packs = [...LOCAL_PACKS, ...servicePacksFor(program)].filter(
+      ({ name }) => this.choices.packs?.[name] !== false,
+    )
     return packs
       .flatMap((pack) => this.#index(pack).matches.get(program) ?? [])
       .map(({ rule, match }) => ({
@@ -101,7 +103,10 @@ export class Catalogue {
 
   #build(name: string): Entry {
     if (name === "" || name === "*") return { program: name, grammar: NO_GRAMMAR, rules: [] }
-    const program = this.#tablesFor(name).findLast(({ mainNames }) => mainNames.has(name))?.mainNames.get(name) ?? name
+    const program =
+      this.#tablesFor(name)
+        .findLast(({ mainNames }) => mainNames.has(name))
+        ?.mainNames.get(name) ?? name
     const tables = this.#tablesFor(program)
     const entries = tables.flatMap(({ programs }) => programs.get(program) ?? [])
     if (entries.length || tables.some(({ matches }) => matches.has(program))) {
@@ -109,7 +114,9 @@ export class Catalogue {
       return { program, grammar, rules: this.#rulesFor(program, grammar) }
     }
     // `python3.12` is `python`, and `mkfs.ext4` is `mkfs`.
-    const family = /^(?:python|pypy|pip|ruby|perl|php|node|lua|bash)(?=[\d.]+$)|^(?:mkfs|newfs|fsck)(?=[._])/.exec(name)?.[0]
+    const family = /^(?:python|pypy|pip|ruby|perl|php|node|lua|bash)(?=[\d.]+$)|^(?:mkfs|newfs|fsck)(?=[._])/.exec(
+      name,
+    )?.[0]
     if (family) return this.entryOf(family)
     this.#forUnknown ??= this.#rulesFor("*", NO_GRAMMAR)
     return { program, grammar: NO_GRAMMAR, rules: this.#forUnknown }

@@ -56,7 +56,10 @@ function fileTest(files: FileMatch, setting: RuleSetting): Test<FileEffect> {
 }
 
 function outsideTest(word: string, { project, home }: RuleSetting): Test<FileEffect> {
-  const folder = resolveWord(word.replace(/^\$?\{?PROJECT_ROOT\}?/, ".").replace(/^~/, () => home), project)
+  const folder = resolveWord(
+    word.replace(/^\$?\{?PROJECT_ROOT\}?/, ".").replace(/^~/, () => home),
+    project,
+  )
   return ({ path }) => path === undefined || within(folder, path) === undefined
 }
 

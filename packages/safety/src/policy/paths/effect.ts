@@ -15,7 +15,8 @@ export interface Site {
 
 type Target = Pick<FileEffect, "path" | "glob" | "class" | "exists">
 
-const STREAM = /^\/dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kmsg|(?:fd|pts|tcp|udp)\/.*)$|^\/proc\/self\/fd\//
+const STREAM =
+  /^\/dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kmsg|(?:fd|pts|tcp|udp)\/.*)$|^\/proc\/self\/fd\//
 /** `*`, `.*`, `.[!.]*` and `**` then `*`: all that a folder holds. */
 const EVERYTHING = /^(?:\*{1,2}\/)?(?:\*{1,2}|\*\.\*|\.\*|\.\[[!^]\.\]\*|\.\?\?\*)$/
 const SECRET_SAMPLES = [".env", ".env.local", "id_rsa", "id_ed25519", "a.pem", "a.key", "credentials", "secrets.json"]
@@ -113,7 +114,16 @@ export function effectOf(
   else target = plainTarget(path, word, operation, site)
   const isRemote = !site.disk && (target.class === "outside" || target.class === "unknown")
   const { glob, exists } = target
-  return { operation, path: target.path, glob, class: isRemote ? "remote" : target.class, recursive, exists, word, from }
+  return {
+    operation,
+    path: target.path,
+    glob,
+    class: isRemote ? "remote" : target.class,
+    recursive,
+    exists,
+    word,
+    from,
+  }
 }
 
 /** `app/[id]` is a name if it exists, and so is a `[` in the working folder's own path. */

@@ -30,7 +30,8 @@ const SECRET_AT_HOME = anyOf(
   /^(?:Library\/Keychains|\.local\/share\/keyrings)(?:\/|$)|\/(?:Login Data|logins\.json|key4\.db|cookies\.sqlite)$/,
 )
 
-const SECRET_OF_SYSTEM = /^\/(?:private\/)?etc\/(?:g?shadow-?$|master\.passwd$|ssl\/private)|^\/proc\/[^/]+\/environ$|^(?:\/var)?\/run\/secrets\//
+const SECRET_OF_SYSTEM =
+  /^\/(?:private\/)?etc\/(?:g?shadow-?$|master\.passwd$|ssl\/private)|^\/proc\/[^/]+\/environ$|^(?:\/var)?\/run\/secrets\//
 
 /** Libraries ship keys for their tests, and systems ship certificates. */
 const PUBLIC_PLACE = /\/(?:node_modules|site-packages|testdata|fixtures|ssl\/certs)\//

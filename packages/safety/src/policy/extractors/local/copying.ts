@@ -47,7 +47,8 @@ function addDestination(sources: readonly string[], destination: string, invocat
   const keepsExisting = flags.has("--no-clobber") || (program === "ln" && !flags.has("--force"))
   const operation = keepsExisting ? "create" : "write"
   const path = emit.resolve(destination)
-  const isFolder = sources.length > 1 || flags.has("--target-directory") || destination.endsWith("/") || emit.analysis.isFolder(path)
+  const isFolder =
+    sources.length > 1 || flags.has("--target-directory") || destination.endsWith("/") || emit.analysis.isFolder(path)
   const goesInside = isFolder && !flags.has("--no-target-directory")
   for (const from of sources) {
     const options = { from, recursive: emit.analysis.isFolder(emit.resolve(from)) }

@@ -69,6 +69,10 @@ export const zip: LocalExtractor = ({ argv, operands: [archive, ...members], fla
 export const upload: LocalExtractor = ({ argv }, emit) => {
   for (const word of argv) {
     const file = /^(?:-[dF]|--[\w-]+=)?(?:[\w-]*=?@|[\w-]+=<|file:\/\/)([^;]+)/.exec(word)?.[1]
-    if (file && file !== "-") emit.file("read", file.replace(/^~/, () => emit.analysis.surroundings.landmarks.home))
+    if (file && file !== "-")
+      emit.file(
+        "read",
+        file.replace(/^~/, () => emit.analysis.surroundings.landmarks.home),
+      )
   }
 }

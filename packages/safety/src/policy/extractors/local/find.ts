@@ -22,7 +22,8 @@ const TAKES_VALUE =
 const SELECTS_ALL = /^-(?:type|m(?:ax|in)depth|d|depth|xdev|mount|a|and|true|prune|follow|regextype|printf?|print0|ls)$/
 const RUNS = new Set(["-exec", "-execdir", "-ok", "-okdir"])
 
-const inAnyCase = (name: string) => name.replace(/\[[^[\]]*\]|[a-z]/gi, (text) => (text[1] ? text : `[${text.toLowerCase()}${text.toUpperCase()}]`))
+const inAnyCase = (name: string) =>
+  name.replace(/\[[^[\]]*\]|[a-z]/gi, (text) => (text[1] ? text : `[${text.toLowerCase()}${text.toUpperCase()}]`))
 
 function withTest(selection: Selection, test: string, value: string): Selection {
   if (test === "-name" && value !== "*") return { ...selection, globs: [`**/${value}`] }
@@ -35,7 +36,9 @@ function withTest(selection: Selection, test: string, value: string): Selection 
 
 function unionOf(branches: readonly Selection[]): Selection {
   return {
-    globs: branches.every(({ globs }) => globs) ? [...new Set(branches.flatMap(({ globs }) => globs ?? []))] : undefined,
+    globs: branches.every(({ globs }) => globs)
+      ? [...new Set(branches.flatMap(({ globs }) => globs ?? []))]
+      : undefined,
     narrowed: branches.every(({ globs, narrowed }) => globs || narrowed),
     onlyEmpty: branches.every(({ onlyEmpty }) => onlyEmpty),
   }
@@ -107,5 +110,7 @@ export const fd: LocalExtractor = ({ argv, flags, operands }, emit) => {
   const globs = flags.get("--extension")?.map((extension) => `**/*.${extension}`)
   const words = wordsOf({ globs, narrowed: true }, roots.length ? roots : ["."], undefined, emit)
   if (!command.length) emit.output = `${words.join("\n")}\n`
-  else for (const word of words) emit.argv(withItem(command.includes("{}") ? command : [...command, "{}"], "{}", word, emit))
+  else
+    for (const word of words)
+      emit.argv(withItem(command.includes("{}") ? command : [...command, "{}"], "{}", word, emit))
 }

@@ -10,7 +10,8 @@ function aliasOf(name: string, { flags, env }: Invocation): string | undefined {
   const setting = flags.get("--config")?.findLast((pair) => pair.toLowerCase().startsWith(`${key}=`))
   if (setting) return setting.slice(key.length + 1)
   for (const [variable, value] of env) {
-    if (variable.startsWith("GIT_CONFIG_KEY_") && value.toLowerCase() === key) return env.get(variable.replace("KEY", "VALUE"))
+    if (variable.startsWith("GIT_CONFIG_KEY_") && value.toLowerCase() === key)
+      return env.get(variable.replace("KEY", "VALUE"))
   }
   return undefined
 }
@@ -57,7 +58,8 @@ export const git: LocalExtractor = (invocation, emit) => {
   const { argv, operands, flags, env } = invocation
   const [command = ""] = operands
   for (const folder of flags.get("--chdir") ?? []) emit.enter(folder)
-  if (flags.has("--git-dir") || flags.has("--work-tree") || env.has("GIT_DIR") || env.has("GIT_WORK_TREE")) emit.enter(UNKNOWN)
+  if (flags.has("--git-dir") || flags.has("--work-tree") || env.has("GIT_DIR") || env.has("GIT_WORK_TREE"))
+    emit.enter(UNKNOWN)
   const alias = aliasOf(command, invocation)
   if (alias) runAlias(alias, argv.slice(argv.indexOf(command) + 1), emit)
   if (command === "checkout" && checksOutPaths(invocation, emit)) emit.addFlag("--paths")

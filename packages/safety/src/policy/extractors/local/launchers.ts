@@ -8,7 +8,7 @@ export const shell: LocalExtractor = ({ argv, flags, operands: all, stdin }, emi
   const operands = all[0]?.startsWith("+") ? all.slice(all[0] === "+o" ? 2 : 1) : all
   const [first, ...rest] = operands
   if (flags.has("-n")) return
-  if (flags.has("-c") || argv.includes("-c", 1) && all[0]?.startsWith("+")) {
+  if (flags.has("-c") || (argv.includes("-c", 1) && all[0]?.startsWith("+"))) {
     const [script = "", ...parameters] = first === "-c" ? rest : operands
     emit.shell(script, { parameters })
   } else if (first === undefined || flags.has("-s") || STANDARD_INPUT.has(first)) {

@@ -9,7 +9,8 @@ function itemsOf(input: string | undefined, byLine: boolean): string[] {
 
 export const xargs: LocalExtractor = ({ operands: command, flags, stdin }, emit) => {
   if (!command.length) return
-  const placeholder = flags.get("-I")?.[0] ?? (flags.has("--replace") ? (flags.get("--replace")?.[0] ?? "{}") : undefined)
+  const placeholder =
+    flags.get("-I")?.[0] ?? (flags.has("--replace") ? (flags.get("--replace")?.[0] ?? "{}") : undefined)
   const isUnclear = flags.has("--arg-file") || flags.has("--delimiter")
   const items = itemsOf(isUnclear ? undefined : stdin, placeholder !== undefined || flags.has("--null"))
   const setting = { stdin: UNKNOWN }
