@@ -1,7 +1,6 @@
 import type { LiveConfig } from "../../core/config/live-config.ts"
-import type { ModesSettings } from "./config.ts"
-import { VARIABLES } from "./environment.ts"
-import { isAbove, type Level, notALevel, parseLevel } from "./levels.ts"
+import { type ModesSettings, VARIABLES } from "./config.ts"
+import { isAbove, LEVEL_MEANINGS, type Level, notALevel, parseLevel } from "./levels.ts"
 
 export interface Ceiling {
   level: Level
@@ -10,6 +9,8 @@ export interface Ceiling {
   /** The wanted level is unknown, so the strictest stands in for it. */
   isFallback?: boolean
 }
+
+export const describeCeiling = ({ level, source }: Ceiling) => `${level} (${LEVEL_MEANINGS[level]}), ${source}`
 
 const fallback = (cause: string): Ceiling => ({ level: "safe", source: `because ${cause}`, isFallback: true })
 

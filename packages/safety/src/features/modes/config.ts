@@ -11,6 +11,8 @@ export interface ModesSettings {
   unattended_max_usd: number
 }
 
+const MINUTES_IN_A_WEEK = 7 * 24 * 60
+
 export const modesConfig: ConfigSpec<ModesSettings> = {
   name: "modes",
   defaults: {
@@ -36,7 +38,11 @@ export const modesConfig: ConfigSpec<ModesSettings> = {
     discover_safeguards: z
       .boolean()
       .describe("Also read the SAFEGUARDS.md of OpenCode's plugins and skills, and of Claude Code's plugins."),
-    unattended_max_minutes: z.number().positive().describe("Unattended mode ends after this many minutes."),
+    unattended_max_minutes: z
+      .number()
+      .positive()
+      .max(MINUTES_IN_A_WEEK)
+      .describe("Unattended mode ends after this many minutes."),
     unattended_max_continuations: z
       .int()
       .positive()
@@ -47,3 +53,18 @@ export const modesConfig: ConfigSpec<ModesSettings> = {
       .describe("Unattended mode ends once it has cost this many US dollars, subagents included."),
   }),
 }
+
+/** How `sffmc-safety run` speaks to the plugin inside the OpenCode that it starts. */
+export const VARIABLES = {
+  level: "SFFMC_SAFE_LEVEL",
+  /** Folders, joined as in PATH. */
+  safeguards: "SFFMC_SAFEGUARDS",
+  discover: "SFFMC_SAFEGUARDS_DISCOVER",
+  unattended: "SFFMC_UNATTENDED",
+  message: "SFFMC_UNATTENDED_MESSAGE",
+  /** Marks the audit entries of one `run`, so that it can print its own summary. */
+  launch: "SFFMC_LAUNCH",
+} as const
+
+export const isSwitchedOn = (variable: string, env = process.env) =>
+  /^(1|true|yes|on)$/i.test(env[variable]?.trim() ?? "")

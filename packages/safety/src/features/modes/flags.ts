@@ -6,6 +6,9 @@ import { makePrivateFolder, PRIVATE_FILE, projectStateFolder } from "../../core/
 
 export type FlagName = "lock.json" | "last-lock.json" | "confirm" | "level"
 
+/** Flags that could not be written, by path. They outlive a reload of the plugin, but not the process. */
+const inMemory = new Map<string, string>()
+
 export class Flags {
   private readonly folder: string
 
@@ -15,7 +18,7 @@ export class Flags {
 
   /** False, at the cost of one `stat`, in a project that has never had a mode. */
   mayExist(): boolean {
-    return fileStamp(this.folder) !== ABSENT
+    return inMemory.size > 0 || fileStamp(this.folder) !== ABSENT
   }
 
   pathOf(name: FlagName): string {
@@ -24,14 +27,14 @@ export class Flags {
 
   /** A flag that cannot be looked at counts as set. */
   isSet(name: FlagName): boolean {
-    return fileStamp(this.pathOf(name)) !== ABSENT
+    return inMemory.has(this.pathOf(name)) || fileStamp(this.pathOf(name)) !== ABSENT
   }
 
   /** Empty if the flag is there and cannot be read. */
   read(name: FlagName): string | undefined {
     if (!this.isSet(name)) return undefined
     try {
-      return readFileSync(this.pathOf(name), "utf8")
+      return inMemory.get(this.pathOf(name)) ?? readFileSync(this.pathOf(name), "utf8")
     } catch {
       return this.isSet(name) ? "" : undefined
     }
@@ -54,9 +57,15 @@ export class Flags {
     const draft = join(makePrivateFolder(this.folder), `${name}.${process.pid}`)
     writeFileSync(draft, text, PRIVATE_FILE)
     renameSync(draft, this.pathOf(name))
+    inMemory.delete(this.pathOf(name))
+  }
+
+  holdInMemory(name: FlagName, text: string): void {
+    inMemory.set(this.pathOf(name), text)
   }
 
   clear(name: FlagName): void {
+    inMemory.delete(this.pathOf(name))
     if (this.isSet(name)) rmSync(this.pathOf(name), { force: true, recursive: true })
   }
 }

@@ -1,0 +1,28 @@
+import { delimiter } from "node:path"
+import { isSwitchedOn, type ModesSettings, VARIABLES } from "../config.ts"
+import type { Modes } from "../modes.ts"
+import type { SafeguardsFile } from "./file.ts"
+
+const SHOWN_PROBLEMS = 3
+
+/** Read once for each version of modes.yaml, so that a file which the agent writes later does not count. */
+const loaded = new WeakMap<ModesSettings, SafeguardsFile[]>()
+
+export function readSafeguards(settings: ModesSettings, projectRoot: string, env = process.env): SafeguardsFile[] {
+  const folders = [...settings.safeguards, ...(env[VARIABLES.safeguards] ?? "").split(delimiter).filter(Boolean)]
+  const discover = settings.discover_safeguards || isSwitchedOn(VARIABLES.discover, env)
+  if (!folders.length && !discover) return []
+  const { loadSafeguards }: typeof import("./load.ts") = require("./load.ts")
+  return loadSafeguards({ folders, discover }, projectRoot)
+}
+
+export function safeguardsOf({ config, context }: Modes): SafeguardsFile[] {
+  const known = loaded.get(config.value)
+  if (known) return known
+  const files = readSafeguards(config.value, context.projectRoot)
+  loaded.set(config.value, files)
+  const errors = files.flatMap(({ problems }) => problems).filter(({ level }) => level === "error")
+  const lines = errors.slice(0, SHOWN_PROBLEMS).map(({ text }) => text)
+  if (lines.length) context.notify({ level: "error", text: lines.join("\n") })
+  return files
+}

@@ -1,0 +1,67 @@
+import type { Progress } from "../../../core/outcomes/progress.ts"
+import { count, formatUsd, oneLine } from "../../../core/text.ts"
+import type { ModesSettings } from "../config.ts"
+import { closingWordsOf, HOW_TO_END } from "./closing-words.ts"
+import { Tally } from "./tally.ts"
+
+const DEFAULT_MESSAGE = "Go on with the task."
+const MAX_IDLE_CONTINUATIONS = 3
+
+/** One stretch of unattended work in one main session, and its bounds. */
+export class Run {
+  readonly tally = new Tally()
+  /** Whether a model request has been made since the mode was switched on. */
+  hasBegun = false
+  /** Set when a human has said no, even if the turn went on. */
+  wasRejected = false
+  timer?: Timer
+
+  private readonly startedAt = Date.now()
+  private continuations = 0
+  private idleContinuations = 0
+  private atLastStop?: { progress: Progress; advances: number }
+  private lastReply = ""
+
+  constructor(
+    public message: string,
+    private readonly usdAtStart: Promise<number>,
+  ) {}
+
+  async spentOf(total: number): Promise<number> {
+    return Math.max(0, total - (await this.usdAtStart))
+  }
+
+  /** Why the agent is left stopped, if it is. */
+  reasonToEnd(reply: string, progress: Progress, settings: ModesSettings): string | undefined {
+    this.lastReply = reply
+    // A human's message starts a new account of progress, and so a new count.
+    const isIdle = this.atLastStop?.progress === progress && this.atLastStop.advances === progress.advances
+    this.idleContinuations = isIdle ? this.idleContinuations + 1 : 0
+    this.atLastStop = { progress, advances: progress.advances }
+
+    const words = closingWordsOf(reply)
+    if (words) return words === "finished" ? "the agent is finished" : "the agent needs a human"
+    if (this.wasRejected) return "a call was rejected"
+    if (this.idleContinuations >= MAX_IDLE_CONTINUATIONS)
+      return `${MAX_IDLE_CONTINUATIONS} continuations made no progress`
+    if (this.continuations >= settings.unattended_max_continuations)
+      return `the limit of ${count(settings.unattended_max_continuations, "continuation")} was reached`
+    return undefined
+  }
+
+  nextPrompt(): string {
+    this.continuations++
+    return `${this.message || DEFAULT_MESSAGE}\n\n(Sent by unattended mode: nobody is watching. ${HOW_TO_END})`
+  }
+
+  usage(usd: number): string {
+    const seconds = Math.round((Date.now() - this.startedAt) / 1000)
+    const time = seconds < 120 ? count(seconds, "second") : count(Math.round(seconds / 60), "minute")
+    return `Spent: ${formatUsd(usd)}, ${time}, ${count(this.continuations, "continuation")}`
+  }
+
+  summary(reason: string, usd: number, redact: (text: string) => string): string {
+    const lastWords = this.lastReply.trim() ? [`Last reply: ${oneLine(redact(this.lastReply), 300)}`] : []
+    return [`Unattended mode ended: ${reason}.`, ...this.tally.lines(), this.usage(usd), ...lastWords].join("\n")
+  }
+}

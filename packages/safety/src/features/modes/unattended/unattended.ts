@@ -1,0 +1,178 @@
+import type { SafetyEvent, TurnEnd, TurnStopping } from "../../../core/events.ts"
+import type { ToolArgs, ToolCall } from "../../../core/hooks.ts"
+import { rootSessionOf } from "../../../core/host.ts"
+import { EDITING_TOOLS } from "../../../core/outcomes/finished-call.ts"
+import { count, formatUsd } from "../../../core/text.ts"
+import { isSwitchedOn, VARIABLES } from "../config.ts"
+import type { Modes } from "../modes.ts"
+import { targetOf } from "../preview.ts"
+import { HOW_TO_END } from "./closing-words.ts"
+import { setMark } from "./mark.ts"
+import { Run } from "./run.ts"
+
+const TURN_ENDS: Record<TurnEnd, string> = {
+  finished: "the turn ended",
+  aborted: "the turn was interrupted",
+  rejected: "a call was rejected",
+  error: "the provider failed",
+}
+
+const INSTRUCTIONS = `You are working unattended: nobody will answer a question or approve a call. Decide small things yourself, and work around nothing that is refused. ${HOW_TO_END}`
+
+/** Keeps main sessions going. Every method takes any session of the tree. */
+export class Unattended {
+  /** For `/mode`: a notice is gone by the time the user is back. */
+  lastSummary?: string
+
+  private readonly runs = new Map<string, Run>()
+  /** Sessions that a human took back from a process started unattended. */
+  private readonly takenBack = new Set<string>()
+
+  constructor(private readonly modes: Modes) {}
+
+  runOf(sessionID: string): Run | undefined {
+    return this.runs.get(this.rootOf(sessionID))
+  }
+
+  isUnwatched(sessionID: string): boolean {
+    return this.runOf(sessionID) !== undefined || this.startsByItself(sessionID)
+  }
+
+  /** A run that is going keeps its clock and its counts, and takes the new message. */
+  start(sessionID: string, message: string): void {
+    const { config, context, spend } = this.modes
+    const root = this.rootOf(sessionID)
+    const running = this.runs.get(root)
+    if (running) {
+      running.message = message
+      return
+    }
+    const run = new Run(
+      message,
+      spend.total(root).catch(() => 0),
+    )
+    const minutes = config.value.unattended_max_minutes
+    const timeUp = () => this.halt(root, `the limit of ${count(minutes, "minute")} was reached`)
+    run.timer = setTimeout(() => timeUp().catch((error) => context.recordError("unattended", error)), minutes * 60_000)
+    run.timer.unref()
+    this.runs.set(root, run)
+    setMark(root, true)
+    context.audit.write({ feature: "modes", event: "unattended-start", sessionID: root, subject: message })
+  }
+
+  /** Returns the summary, if the session was unattended. */
+  takeBack(sessionID: string): Promise<string | undefined> {
+    this.takenBack.add(this.rootOf(sessionID))
+    return this.close(this.rootOf(sessionID), "you switched it off")
+  }
+
+  async spent(run: Run, sessionID: string): Promise<number> {
+    return run.spentOf(await this.modes.spend.total(sessionID))
+  }
+
+  /** Checks the spend before each request, since an agent may never stop by itself. */
+  async beforeRequest(sessionID: string, system: string[]): Promise<void> {
+    const run = this.runOf(sessionID)
+    if (!run) return
+    const root = this.rootOf(sessionID)
+    run.hasBegun = true
+    if (sessionID === root) system.push(INSTRUCTIONS)
+    const reason = await this.overspent(run, root)
+    if (reason) await this.halt(root, reason)
+  }
+
+  afterCall(call: ToolCall & { args: ToolArgs }): void {
+    const tally = this.runOf(call.sessionID)?.tally
+    tally?.addCall(call.tool, EDITING_TOOLS.has(call.tool) ? this.filesEditedBy(call, call.args) : [])
+  }
+
+  async onEvent(event: SafetyEvent): Promise<void> {
+    switch (event.type) {
+      case "human.message":
+        if (this.startsByItself(event.sessionID)) this.start(event.sessionID, process.env[VARIABLES.message] ?? "")
+        return
+      case "tool.failed": {
+        const run = this.runOf(event.sessionID)
+        if (event.cause === "refused") run?.tally.addRefusal(event.tool, event.error)
+        if (event.cause === "rejected" && run) run.wasRejected = true
+        return
+      }
+      case "turn.stopping":
+        return this.onStopping(event)
+      case "turn.ended":
+        if (this.runs.get(event.sessionID)?.hasBegun) await this.end(event.sessionID, await this.whyEnded(event))
+        return
+      case "session.deleted":
+        return this.end(event.sessionID, "the session was deleted")
+      case "plugin.closing":
+        await Promise.all([...this.runs.keys()].map((root) => this.end(root, "OpenCode closed")))
+    }
+  }
+
+  private async onStopping(event: TurnStopping): Promise<void> {
+    const { config, outcomes } = this.modes
+    const root = event.sessionID
+    const run = this.runs.get(root)
+    if (!run || event.nextPrompt !== undefined) return
+    const reason =
+      (await this.overruledBy(root)) ??
+      run.reasonToEnd(event.text, outcomes.of(root), config.value) ??
+      (await this.overspent(run, root))
+    if (reason) return this.end(root, reason)
+    // The user or the clock may have ended the run while the spend was read.
+    if (this.runs.get(root) === run) event.nextPrompt = run.nextPrompt()
+  }
+
+  private async whyEnded({ sessionID, how }: { sessionID: string; how: TurnEnd }): Promise<string> {
+    return (await this.overruledBy(sessionID).catch(() => undefined)) ?? TURN_ENDS[how]
+  }
+
+  private async overruledBy(root: string): Promise<string | undefined> {
+    if (this.modes.flags.isSet("lock.json")) return "safe mode locked the project"
+    return (await this.modes.spend.overBudget(root)) ? "the session's budget is spent" : undefined
+  }
+
+  private async overspent(run: Run, root: string): Promise<string | undefined> {
+    const limit = this.modes.config.value.unattended_max_usd
+    return (await this.spent(run, root)) >= limit ? `the limit of ${formatUsd(limit)} was reached` : undefined
+  }
+
+  private async halt(root: string, reason: string): Promise<void> {
+    const isWorking = this.runs.get(root)?.hasBegun
+    await this.end(root, reason)
+    if (isWorking) await this.modes.context.host.stopTurn(root)
+  }
+
+  private async end(root: string, reason: string): Promise<void> {
+    const text = await this.close(root, reason)
+    if (text) this.modes.context.notify({ level: "info", sessionID: root, text })
+  }
+
+  private async close(root: string, reason: string): Promise<string | undefined> {
+    const { context } = this.modes
+    const run = this.runs.get(root)
+    if (!run) return undefined
+    this.runs.delete(root)
+    clearTimeout(run.timer)
+    setMark(root, false)
+    const summary = run.summary(reason, await this.spent(run, root).catch(() => 0), context.redact)
+    const launch = process.env[VARIABLES.launch]
+    context.audit.write({ feature: "modes", event: "unattended-end", sessionID: root, reason, summary, launch })
+    this.lastSummary = summary
+    return summary
+  }
+
+  private filesEditedBy(call: ToolCall, args: ToolArgs): string[] {
+    const { judging, context } = this.modes
+    const effects = judging.judge(call, args).invocations.flatMap(({ effects }) => effects)
+    return effects.map((effect) => targetOf(effect, context.projectRoot))
+  }
+
+  private startsByItself(sessionID: string): boolean {
+    return isSwitchedOn(VARIABLES.unattended) && !this.takenBack.has(this.rootOf(sessionID))
+  }
+
+  private rootOf(sessionID: string): string {
+    return rootSessionOf(this.modes.context.host, sessionID)
+  }
+}

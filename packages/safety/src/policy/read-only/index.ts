@@ -1,0 +1,69 @@
+// The one answer to "does this call change nothing?". What is not known to read counts as a change.
+import { basename } from "node:path"
+import { READING_TOOLS } from "../../core/plugin.ts"
+import { isKnown, shown } from "../../shell/unknown.ts"
+import type { Invocation, Judgement } from "../types.ts"
+import programs from "./programs.yaml"
+import { entryFits, entryFor, type Table } from "./usage.ts"
+import { wrapperOnlyPassesOn } from "./wrappers.ts"
+
+export interface Change {
+  /** Missing when the command could not be read to its end. */
+  invocation?: Invocation
+  why: string
+}
+
+/** They change nothing themselves, and each call that they make is judged. */
+const DELEGATING_TOOLS = new Set(["task", "execute"])
+
+const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/
+
+/** Variables that choose which code a program runs, or where it writes. */
+const STEERING_VARIABLE =
+  /^(LD_|DYLD_|GIT_|GH_|BASH|SHELL|LESS|PYTHON|PERL|RUBY|NODE_|BUN_|JAVA_|SSH_|SUDO_|XDG_|TF_|GO[A-Z]|CARGO_|RUST|PIP_|npm_|NPM_|DOCKER_CLI|(ENV|IFS|PS4|VISUAL|BROWSER|ZDOTDIR|GZIP|BZIP2?|SSLKEYLOGFILE)$)|(PATH|HOME|PAGER|EDITOR|OPTS?|OPTIONS|CONFIG|CONFIG_FILE|COMMAND|DIFF|RC|PLUGINS)$/
+
+const isHarmlessPager = (name: string, value: string) => name.endsWith("PAGER") && (value === "" || value === "cat")
+
+/** Why the program that runs may not be the one that its name suggests, or may not behave as usual. */
+export function whyUntrusted({ argv: [typed = ""], env }: Invocation): string | undefined {
+  if (!isKnown(typed)) return "the program is only known when it runs"
+  if (/[\\/]/.test(typed) && !SYSTEM_PROGRAM.test(typed)) return `${typed} is not one of the system's programs`
+  for (const [name, value] of env)
+    if (STEERING_VARIABLE.test(name) && !isHarmlessPager(name, value))
+      return `${name} can make a program run other code`
+  return undefined
+}
+
+/** About the program alone, leaving its redirections aside. */
+export function whyProgramMayChange(invocation: Invocation): string | undefined {
+  const { tool, program, argv, wraps } = invocation
+  if (tool !== "bash")
+    return READING_TOOLS.has(tool) || DELEGATING_TOOLS.has(tool) ? undefined : `${tool} is not a tool that only reads`
+  if (!program) return undefined
+  const untrusted = whyUntrusted(invocation)
+  if (untrusted) return untrusted
+  if (wraps && wrapperOnlyPassesOn(invocation)) return undefined
+
+  const name = basename(argv[0] ?? "").toLowerCase()
+  const entry = entryFor(programs as Table, name)
+  if (entry === undefined) return `${name} is not known to only read`
+  const words = argv.slice(1).map((word) => (isKnown(word) ? word : undefined))
+  const asksForHelp = words.length === 1 && (words[0] === "--help" || words[0] === "--version")
+  if (asksForHelp || entryFits(entry, words, invocation.stdin)) return undefined
+  const doubt = words.includes(undefined) ? "with an argument that is only known when it runs" : "with these arguments"
+  return `${name} is not known to only read ${doubt}`
+}
+
+export function whyMayChange(invocation: Invocation): string | undefined {
+  const effect = invocation.effects.find(({ operation }) => operation !== "read")
+  return effect ? `it would ${effect.operation} ${shown(effect.word)}` : whyProgramMayChange(invocation)
+}
+
+/** The first part of the call that may change something. Nothing is returned if the call is read-only. */
+export function firstChangeIn({ invocations, complete }: Judgement): Change | undefined {
+  for (const invocation of invocations) {
+    const why = whyMayChange(invocation)
+    if (why) return { invocation, why }
+  }
+  return complete ? undefined : { why: "it could not be read to its end" }
+}
