@@ -21,6 +21,8 @@ onBothHosts((host) => {
   const server = sharedServer(host, OPTIONS)
   const shown = (text) => until(text, () => server.shown.some((line) => line.includes(text)))
   const prompt = async (script, options = {}) => (await server.session()).prompt(script, options)
+  const post = ({ id }, action, body) =>
+    server.http("POST", `${host.major === 1 ? "" : "/api"}/session/${id}/${action}`, body)
 
   beforeEach(() => {
     server.shown.length = 0
@@ -42,16 +44,15 @@ onBothHosts((host) => {
   test("thrown errors, unknown tools and broken arguments each count once, and a no does not", async () => {
     const noes = [bash("grep zzz a.txt"), bash("test -d a.txt"), bash("diff a.txt /dev/null")]
     const slow = bash("sleep 30", { timeout: 200 })
-    const turn = await prompt([...noes, slow, call("frobnicate", {}), call("read", "{broken"), ...missingFiles(1)])
+    const turn = await prompt([...noes, ...missingFiles(1), call("frobnicate", {}), call("read", "{broken"), slow])
     expect(notedOf(turn)).toEqual([7, 8])
     expect(modelsOf(turn)).toEqual([...cheap(7), ...strong(1)])
   })
 
   test("plan stays plan, and the next turn is cheap", async () => {
     const session = await server.session()
-    const turn = await session.prompt([...missingFiles(4), call("write", { filePath: "b.txt", content: "x" })], {
-      agent: "plan",
-    })
+    const write = call("write", { filePath: "b.txt", content: "x" })
+    const turn = await session.prompt([...missingFiles(3), ...failures(1), write], { agent: "plan" })
     expect(modelsOf(turn)).toEqual([...cheap(4), ...strong(2)])
     expect(turn.requests[4].tools).toEqual(turn.requests[0].tools)
     expect(server.exists("b.txt")).toBe(false)
@@ -94,6 +95,32 @@ onBothHosts((host) => {
     expect(modelsOf(await session.prompt([...failures(4), abort]))).toEqual([...cheap(4), ...strong(1)])
     await shown("cut short")
     expect(modelsOf(await session.prompt([]))).toEqual(["cheap"])
+  })
+
+  test("a model that the user picks meanwhile wins", async () => {
+    const session = await server.session()
+    const pick = async () => {
+      const parts = [{ type: "text", text: "Use this one." }]
+      if (host.major === 1)
+        await post(session, "message", { parts, noReply: true, model: { providerID: "mock", modelID: "gpt-5" } })
+      else await post(session, "model", { model: { providerID: "mock", id: "gpt-5" } })
+      return bash("echo fixed")
+    }
+    const { requests } = await session.prompt([...failures(4), pick, ...work(1)])
+    expect(requests.slice(4).map(({ model }) => model)).toEqual(["strong", "gpt-5", "gpt-5"])
+  })
+
+  test.if(host.major === 1)("a message's system text is kept", async () => {
+    const requests = server.model.play([...failures(4), bash("echo fixed")])
+    await post(await server.session(), "message", {
+      parts: [{ type: "text", text: "Go." }],
+      system: "Speak like a pirate.",
+    })
+    expect(
+      requests()
+        .filter(({ system }) => system.includes("pirate"))
+        .map(({ model }) => model),
+    ).toEqual([...cheap(4), "strong", "cheap"])
   })
 
   test("/max runs a prompt in max mode, and re-arms the cap", async () => {

@@ -6,8 +6,10 @@ export const MODEL_ID_HINT = "Write it as provider/model"
 
 export const nameOf = ({ id, effort }: ModelChoice) => (effort ? `${id} at ${effort} effort` : id)
 
-export function isOn(current: ModelChoice | undefined, model: ModelChoice): boolean {
-  return current?.id === model.id && current.effort === model.effort
+/** Whether `current` is what a switch from `original` to `model` left. A host may pass a model on without its effort. */
+export function isLeftBySwitch(current: ModelChoice | undefined, model: ModelChoice, original: ModelChoice): boolean {
+  if (current?.id !== model.id) return false
+  return current.effort === model.effort || (current.effort === undefined && model.id !== original.id)
 }
 
 /** The model, or what to tell the user. Hosts fail the whole turn on a model that they do not know. */

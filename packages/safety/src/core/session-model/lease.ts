@@ -1,6 +1,6 @@
 import type { ModelChoice } from "../host.ts"
 import { count, formatUsd } from "../text.ts"
-import { isOn } from "./choice.ts"
+import { isLeftBySwitch } from "./choice.ts"
 
 export interface LeaseTerms {
   /** The feature that asks. */
@@ -31,9 +31,13 @@ export class Lease {
     readonly original: ModelChoice,
   ) {}
 
+  isFor(model: ModelChoice | undefined): boolean {
+    return isLeftBySwitch(model, this.terms.model, this.original)
+  }
+
   countRequest(sessionID: string, model: ModelChoice | undefined): void {
     if (sessionID !== this.sessionID) {
-      if (!isOn(model, this.terms.model)) return
+      if (!this.isFor(model)) return
       this.heirs.add(sessionID)
     }
     this.steps++

@@ -3,7 +3,7 @@ import type { Context } from "../context.ts"
 import type { ModelChoice } from "../host.ts"
 import { isRunning, switchRecords } from "../switch-record.ts"
 import { count, formatUsd, messageOf } from "../text.ts"
-import { isOn, nameOf } from "./choice.ts"
+import { isLeftBySwitch, nameOf } from "./choice.ts"
 import { Lease, type LeaseTerms } from "./lease.ts"
 
 export class ModelOwner {
@@ -28,7 +28,7 @@ export class ModelOwner {
       if (terms.yields && this.holderOf(sessionID)) return false
       const current = this.#context.host.modelOf(sessionID)
       const earlier = this.leases.get(sessionID)
-      const original = earlier && isOn(current, earlier.terms.model) ? earlier.original : current
+      const original = earlier?.isFor(current) ? earlier.original : current
       if (!original) return this.#complain(sessionID, model, "the host does not say which model to return to")
       const lease = new Lease(sessionID, terms, original)
       this.#record(sessionID, lease)
@@ -50,7 +50,7 @@ export class ModelOwner {
       const lease = this.leases.get(sessionID)
       if (!lease || (holder && holder !== lease.terms.holder)) return
       const { terms, original } = lease
-      const isStillOnLease = (id: string) => isOn(this.#context.host.modelOf(id), terms.model)
+      const isStillOnLease = (id: string) => lease.isFor(this.#context.host.modelOf(id))
       this.leases.delete(sessionID)
       for (const heir of [...lease.heirs].filter(isStillOnLease)) await this.#switch(heir, original)
       const picked = isStillOnLease(sessionID) ? undefined : this.#context.host.modelOf(sessionID)
@@ -68,7 +68,7 @@ export class ModelOwner {
     return this.#inOrder(async () => {
       const { pid, holder = "core", model, original } = switchRecords.read(sessionID) ?? {}
       if (!model || !original || this.leases.has(sessionID) || (pid !== process.pid && isRunning(pid))) return
-      if (isOn(this.#context.host.modelOf(sessionID), model)) {
+      if (isLeftBySwitch(this.#context.host.modelOf(sessionID), model, original)) {
         if (!(await this.#switch(sessionID, original))) return
         const reason = `an interrupted run had left this session on ${nameOf(model)}`
         this.#announce(sessionID, holder, "model-return", original, `Back on ${nameOf(original)}`, reason)

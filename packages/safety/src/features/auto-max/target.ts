@@ -1,5 +1,5 @@
 import type { Host, ModelChoice } from "../../core/host.ts"
-import { findModel, isOn, nameOf } from "../../core/session-model/choice.ts"
+import { findModel } from "../../core/session-model/choice.ts"
 
 /** In rising order. Variants with other names may stand for anything, so they are never picked. */
 const EFFORTS = ["low", "medium", "thinking", "high", "xhigh", "max"]
@@ -18,7 +18,6 @@ export async function targetOf(
   const found = await findModel(host, id)
   if ("problem" in found) return { problem: `${found.problem} Check \`model\` in auto-max.yaml.` }
   const target = { id, effort: EFFORTS.findLast((effort) => found.efforts.includes(effort)) }
-  if (isOn(current, target)) return { problem: `${nameOf(target)} has no higher reasoning effort. ${WHAT_TO_SET}` }
-  if (id === current?.id && !target.effort) return { problem: `${id} has no known reasoning effort. ${WHAT_TO_SET}` }
-  return target
+  const isStronger = id !== current?.id || (target.effort !== undefined && target.effort !== current.effort)
+  return isStronger ? target : { problem: `${id} has no higher reasoning effort. ${WHAT_TO_SET}` }
 }
