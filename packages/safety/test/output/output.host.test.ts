@@ -45,7 +45,10 @@ onBothHosts((host) => {
 
   test("a tool call written as text is answered three times", async () => {
     const leak = { text: '<tool_call>{"name": "bash", "arguments": {"command": "touch ran"}}</tool_call><|im_end|>' }
-    const { requests } = await turn([leak, leak, leak, leak, leak])
+    const before = server.model.requests.length
+    await turn([leak, leak, leak, leak, leak])
+    await until("the notice", () => server.shown.some((text) => text.includes("tool calls as text")))
+    const requests = server.model.requests.slice(before)
     expect(requests).toHaveLength(4)
     expect(requests[1].messages.at(-1).text).toContain("It did not run")
     expect(requests[1].messages.at(-2).text).toEndWith("</tool_call>")
@@ -122,7 +125,7 @@ onBothHosts((host) => {
           patchText: `*** Begin Patch\n*** Update File: ${path}\n@@\n-port = 1\n+port = 2\n token = ${mask}\n*** End Patch`,
         }),
     ],
-  ])("a mask in a %s gets its value, which the model never sees", async (name, model, change) => {
+  ])("%s puts back a mask's value, which the model never sees", async (name, model, change) => {
     const filePath = `${name}.toml`
     const script = [call("read", { filePath }), (request) => change(filePath, maskOf(request)), bash("true")]
     expectMasked(await turn(script, { model: `mock/${model}` }))

@@ -222,6 +222,11 @@ describe("settings", () => {
     expect(await project({}, [logWhitelist, rules]).shown("plans\nTOP SECRET")).not.toContain("plans")
   })
 
+  test("a project's file adds patterns, and cannot switch masking off", async () => {
+    const { shown } = project({ ".sffmc/rules.yaml": "mask_secrets: false\noutput_patterns: [{pattern: 'EMP-\\d+'}]" })
+    expect(masksIn(await shown(`EMP-1 ${githubToken()}`))).toHaveLength(2)
+  })
+
   test("mask_secrets and never_mask", async () => {
     const { shown } = project({ ".env": "DEMO_KEY=demo-1234" })
     writeConfig("rules", "never_mask: [DEMO_KEY]")

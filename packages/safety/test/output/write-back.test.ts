@@ -10,7 +10,10 @@ import { scratchFolder, writeFiles } from "../support/scratch.ts"
 import { githubToken, masksIn, privateKey, urlWith } from "./fake-secrets.ts"
 
 // Without the gate, which has its own say about files such as .env.
-const secrets = { config: { name: "rules", ...secretSettings }, create: createSecretFilter }
+const secrets = {
+  config: { name: "rules", ...secretSettings },
+  create: (config, context) => createSecretFilter(config, config, context),
+}
 const PASSWORD = "pa$&word-$1"
 const ENV = `PORT=3000\nDB_PASSWORD=${PASSWORD}\n`
 

@@ -19,7 +19,7 @@ export const rules: Feature<RulesSettings> = {
       return current
     }
     project.refresh()
-    const parts = [createSecretFilter(config, context), createGate(config, context)]
+    const parts = [createSecretFilter(config, project, context), createGate(config, context)]
     return {
       hooks: mergeHooks(
         parts.map((part) => part.hooks),

@@ -1,12 +1,12 @@
 import type { LiveConfig } from "../../../core/config/live-config.ts"
 import type { Context } from "../../../core/context.ts"
 import type { FeatureInstance } from "../../../core/feature.ts"
-import type { Done, ToolArgs } from "../../../core/hooks.ts"
+import type { ToolArgs } from "../../../core/hooks.ts"
 import { READING_TOOLS } from "../../../core/plugin.ts"
 import { count } from "../../../core/text.ts"
 import type { SecretFilter } from "./filter.ts"
 import { MASK_WORD } from "./mask-text.ts"
-import type { SecretSettings } from "./settings.ts"
+import { joinedSettings, type ProjectPatterns, type SecretSettings } from "./settings.ts"
 
 const WITHHELD = "[The safety plugin withheld this text, because it could not check it for secrets. See /sffmc_health.]"
 
@@ -15,19 +15,29 @@ function mayHoldMask(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value as ToolArgs).some(mayHoldMask)
 }
 
-export function createSecretFilter(config: LiveConfig<SecretSettings>, context: Context): FeatureInstance {
+export function createSecretFilter(
+  config: LiveConfig<SecretSettings>,
+  project: ProjectPatterns,
+  context: Context,
+): FeatureInstance {
+  const settings = joinedSettings(config, project)
   let loaded: SecretFilter | undefined
-  function filter(): SecretFilter {
-    loaded ??= new (require("./filter.ts") as typeof import("./filter.ts")).SecretFilter(context, () => config.value)
+
+  function currentFilter(): SecretFilter {
+    project.refresh()
+    if (loaded) return loaded
+    const { SecretFilter }: typeof import("./filter.ts") = require("./filter.ts")
+    loaded = new SecretFilter(context, settings)
     return loaded
   }
 
   /** Text that could not be checked is withheld. */
-  async function checking(mustWait: boolean, mask: (filter: SecretFilter) => Done, withhold: () => void) {
+  async function checking(mustWait: boolean, mask: (filter: SecretFilter) => void, withhold: () => void) {
     try {
-      const search = filter().searchInBackground()
+      const filter = currentFilter()
+      const search = filter.searchInBackground()
       if (search && mustWait) await search
-      mask(filter())
+      mask(filter)
     } catch (error) {
       withhold()
       context.recordError("masking", error)
@@ -36,7 +46,7 @@ export function createSecretFilter(config: LiveConfig<SecretSettings>, context: 
 
   context.redact = (text: string, kind?: "output") => {
     try {
-      return config.value.enabled ? filter().redact(text, kind) : text
+      return config.value.enabled ? currentFilter().redact(text, kind) : text
     } catch {
       return WITHHELD
     }
@@ -46,7 +56,8 @@ export function createSecretFilter(config: LiveConfig<SecretSettings>, context: 
     hooks: {
       "tool.execute.before"(call, { args }) {
         // A subagent's brief may well speak of a mask.
-        if (mayHoldMask(args) && !READING_TOOLS.has(call.tool) && call.tool !== "task") filter().putBack(call, args)
+        if (mayHoldMask(args) && !READING_TOOLS.has(call.tool) && call.tool !== "task")
+          currentFilter().putBack(call, args)
       },
       "tool.execute.after": (call, result) =>
         checking(
@@ -65,9 +76,8 @@ export function createSecretFilter(config: LiveConfig<SecretSettings>, context: 
         ),
     },
     async health() {
-      const { mask_secrets, output_patterns } = config.value
-      const builtIn = mask_secrets ? await filter().health() : "mask_secrets is off"
-      return [`${builtIn}; ${count(output_patterns.length, "output pattern")}`]
+      const builtIn = config.value.mask_secrets ? await currentFilter().health() : "mask_secrets is off"
+      return [`${builtIn}; ${count(settings().output_patterns.length, "output pattern")}`]
     },
   }
 }

@@ -1,4 +1,4 @@
-import type { ConfigSpec } from "../../../core/config/live-config.ts"
+import type { ConfigSpec, LiveConfig } from "../../../core/config/live-config.ts"
 import { patternSchema } from "../../../core/user-pattern.ts"
 
 export interface OutputPattern {
@@ -35,4 +35,17 @@ export const secretSettings: Omit<ConfigSpec<SecretSettings>, "name"> = {
       )
       .describe("Your own patterns of text that the model must not see."),
   }),
+}
+
+export type ProjectPatterns = LiveConfig<Pick<SecretSettings, "output_patterns">>
+
+/** The user's settings with the project's patterns added: the same object until either file changes. */
+export function joinedSettings(user: LiveConfig<SecretSettings>, project: ProjectPatterns): () => SecretSettings {
+  let last: { user: object; project: object; joined: SecretSettings } | undefined
+  return () => {
+    if (last?.user === user.value && last.project === project.value) return last.joined
+    const output_patterns = [...user.value.output_patterns, ...project.value.output_patterns]
+    last = { user: user.value, project: project.value, joined: { ...user.value, output_patterns } }
+    return last.joined
+  }
 }
