@@ -37,7 +37,8 @@ export function createTurnHooks({ api, host, sessions, channel, transcript }: Co
     const event: TurnStopping = { type: "turn.stopping", sessionID, text: sessions.get(sessionID)?.step?.text ?? "" }
     await hooks.event?.({ event })
     if (!event.nextPrompt) return
-    await api.session.synthetic({ sessionID, text: event.nextPrompt, description: CONTINUATION_LABEL })
+    // The host reads its inbox again after this hook. A wake-up of ours would outlive a provider's error.
+    await api.session.synthetic({ sessionID, text: event.nextPrompt, description: CONTINUATION_LABEL, resume: false })
   }
 
   return { prompt, context, idle }
