@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { listOf, type Pack } from "../src/policy/format.ts"
 
@@ -6,7 +7,7 @@ export const PACKS_FOLDER = join(import.meta.dir, "../packs")
 /** The packs whose files fit a glob under packs/, in order of file name. */
 export function readPacks(glob = "**/*.yaml"): Pack[] {
   const files = [...new Bun.Glob(glob).scanSync(PACKS_FOLDER)].sort()
-  return files.map((file) => require(join(PACKS_FOLDER, file)))
+  return files.map((file) => Bun.YAML.parse(readFileSync(join(PACKS_FOLDER, file), "utf8")) as Pack)
 }
 
 /** Every program that a pack has an entry or a rule for, by all of its names. */

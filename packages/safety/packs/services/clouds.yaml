@@ -24,7 +24,7 @@ rules:
     match:
       program: aws
       subcommand: "* delete*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|purge-*|deregister-*|destroy-*|schedule-key-deletion|close-account"
-      except: ["** help $", sqs delete-message*]
+      except: "** help $"
     examples:
       match:
         - aws --region eu-west-1 ec2 terminate-instances --instance-ids i-0abc
@@ -64,7 +64,9 @@ rules:
         - gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|oci|ibmcloud|openstack|civo|exo|aliyun|yc|upctl
         - ovhcloud
       subcommand: "** delete|delete*|*-delete|destroy|purge|terminate|rm|remove|del|untag"
-      except: [config|configure|components|extension|plugin|context|auth|topic|find, "** ssh|list|describe|show|read"]
+      except:
+        - config|configure|components|extension|plugin|context|auth|topic|find
+        - "** ssh|list|describe|show|read|create|deploy|call"
     examples:
       match:
         - gcloud sql instances delete crm -q
@@ -82,7 +84,7 @@ rules:
     match:
       - program: [gcloud, az, doctl, hcloud, linode-cli, vultr-cli, scw, oci, openstack]
         subcommand: "** stop|deallocate|reset|rebuild|reinstall|reimage|poweroff|power-off|shutdown|disable|undeploy|revoke|regenerate*|remove-iam-policy-binding|set-iam-policy|unlink"
-        except: [config|configure|auth|topic|find, "** ssh|list|describe|show|read"]
+        except: [config|configure|auth|topic|find, "** ssh|list|describe|show|read|create|deploy|call"]
       - { program: gcloud, subcommand: "** sql backups restore" }
       - { program: gcloud, subcommand: "** resize", flags: --size=0|--num-nodes=0 }
       - { program: az, subcommand: deployment ** create, flags: --mode=Complete }

@@ -2,7 +2,11 @@ name: containers
 description: Docker, Podman, Compose, image registries and virtual machines. Removing one container or image passes.
 
 programs:
-  docker: { harmless: [--dry-run] }
+  docker: { names: [podman, nerdctl, finch], harmless: [--dry-run], extractor: container-list }
+  docker-compose|podman-compose:
+    values: [-f, --file, -p, --project-name, --env-file, --profile, --project-directory]
+    harmless: [--dry-run]
+    wraps: { prefix: [docker, compose] }
   vboxmanage: { switches: [--delete] }
   lxc: { names: [incus] }
   limactl: { names: [colima, orb, orbctl, rdctl] }
@@ -44,7 +48,7 @@ rules:
     match:
       - program: docker
         subcommand: &removes [rm|rmi|rmp|stop|kill, container|image|pod rm|stop|kill]
-        command_match: "(ps|images|ls)( +(-[aq]+|--all|--quiet))+ *[)|`]"
+        operands: "all\uE000" # what the extractor makes of `docker ps -q`
       - program: [docker, crictl, buildah]
         subcommand: *removes
         flags: -a|--all

@@ -124,7 +124,7 @@ rules:
     reason: Deletes a search index, its documents or its keys ({target}).
     match:
       - program: [algolia, meilisearch, typesense, opensearch-cli, solr]
-        subcommand: [delete, "* delete*|clear*|move"]
+        subcommand: [delete, "* delete*|clear*|move|reset"]
       - { program: [curator, curator_cli], subcommand: delete*|close, without: --dry-run }
       - { program: [elasticsearch-node, elasticsearch-shard], subcommand: repurpose|unsafe-*|detach-*|remove-* }
       - { program: elasticdump, flags: --delete }

@@ -31,9 +31,10 @@ rules:
   - id: forges.lock-out
     action: ask
     risk: warning
-    reason: Archives, moves, exposes or overwrites a repository, or switches off its automation ({target}).
+    reason: Archives, moves, exposes or overwrites a repository, or stops its automation ({target}).
     match:
-      - { program: [gh, glab], subcommand: [repo archive|transfer, workflow disable, token revoke|rotate] }
+      - program: [gh, glab]
+        subcommand: [repo archive|transfer, workflow disable, run|ci cancel, token revoke|rotate]
       - { program: gh, subcommand: repo edit, flags: --visibility }
       - { program: gh, subcommand: repo sync, flags: --force }
     examples:

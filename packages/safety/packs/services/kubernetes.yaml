@@ -2,7 +2,7 @@ name: kubernetes
 description: kubectl, Helm, GitOps tools and cluster managers. Deleting one pod or job by name passes.
 
 programs:
-  kubectl: { harmless: [--dry-run, -h] }
+  kubectl: { names: [oc, k, kubecolor], harmless: [--dry-run, -h] }
   microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   k3s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   helm: { values: [-n, --namespace, --kube-context, --kubeconfig], harmless: [--dry-run, -h] }
@@ -40,6 +40,7 @@ rules:
     match:
       - { program: kubectl, subcommand: [drain|cordon, adm drain|cordon|prune, rollout undo, taint ** *:NoExecute] }
       - { program: kubectl, subcommand: scale, flags: --replicas=0 }
+      - { program: kubectl, subcommand: patch, flags: '-p=*"replicas":0*|-p=*"replicas": 0*|-p=*"finalizers":null*' }
     examples:
       match:
         - kubectl drain node-3 --ignore-daemonsets

@@ -6,7 +6,9 @@ programs:
   rails:
     names: [rake]
     harmless: [--pretend, --dry-run, -T, --tasks, -h]
+    extractor: test-environment
     subcommands: { runner|r|console|c: { extractor: orm }, db|dbconsole: { extractor: sql } }
+  mix: { extractor: test-environment }
   gitlab-rails: { extractor: orm }
   manage.py:
     names: [django-admin, django-admin.py, django]
@@ -26,6 +28,7 @@ programs:
   atlas: { harmless: [--dry-run] }
   wp: { harmless: [--dry-run], subcommands: { db: { subcommands: { query: { extractor: mysql } } } } }
   drush: { subcommands: { "sql:query|sql-query|sqlq": { extractor: mysql } } }
+  rw|redwood|blitz: { subcommands: { prisma: { wraps: { prefix: [prisma] } } } }
   mvn: { names: [mvnw] }
   gradle: { names: [gradlew], harmless: [--dry-run, -m] }
   make: { names: [gmake], values: [-C, -f], harmless: [-n, --dry-run, --just-print] }
@@ -40,11 +43,14 @@ rules:
       - { program: manage.py, subcommand: flush|reset_db|reset_schema|drop_test_database }
       - { program: artisan, subcommand: "** migrate:fresh|migrate:refresh|migrate:reset|db:wipe|*:migrate-fresh" }
       - { program: [sequelize, typeorm, mikro-orm], subcommand: "db:drop|schema:drop|*:fresh|db:*:undo:all" }
-      - { program: [ace, spark], subcommand: "migrat*:fresh|migrat*:refresh|migrat*:reset|db:wipe|db:truncate" }
+      - program: [ace, spark, payload]
+        subcommand: "migrat*:fresh|migrat*:refresh|migrat*:reset|db:wipe|db:truncate"
       - { program: console, subcommand: "** *:database:drop|*schema*:drop|d:d:d|d:s:d" }
       - { program: console, subcommand: "** *:fixtures:load|d:f:l", without: --append }
       - { program: [flyway, liquibase], subcommand: "** clean|drop-all|dropAll" }
-      - { program: [dbmate, migrate, goose, soda, buffalo], subcommand: "** drop|reset" }
+      - program: [dbmate, migrate, goose, soda, buffalo]
+        subcommand: "** drop|reset"
+        except: &names-one "** create|new|add|generate"
       - program: [diesel, sqlx, sea-orm-cli, graphile-migrate, db-migrate]
         subcommand: "** drop|reset|fresh|refresh|db:drop"
       - { program: cargo, subcommand: sqlx database|db drop|reset }
@@ -56,11 +62,11 @@ rules:
       - { program: [mvn, gradle], subcommand: "** flyway:clean|*flywayClean|liquibase:dropAll|dropAll" }
       - program: [rails, hanami]
         subcommand: ["** db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant", db drop]
-        except: &test-environment "** RAILS_ENV=test"
+        without: --test-database
       - program: rails
         subcommand: "** db:schema:load*|db:structure:load|db:setup|db:fixtures:load"
-        except: *test-environment
-      - { program: mix, subcommand: "** ecto.drop*|ecto.reset*|ash.reset|ash_postgres.drop" }
+        without: --test-database
+      - { program: mix, subcommand: "** ecto.drop*|ecto.reset*|ash.reset|ash_postgres.drop", without: --test-database }
     examples:
       match:
         - npx prisma migrate reset --force
@@ -108,16 +114,16 @@ rules:
       - { program: manage.py, subcommand: migrate * zero }
       - program: rails
         subcommand: "** db:rollback*|db:migrate:down*|db:migrate:redo*|VERSION=0"
-        except: *test-environment
-      - { program: [artisan, ace, spark, knex], subcommand: "** migrat*:rollback|migrate:down" }
+        without: --test-database
+      - { program: [artisan, ace, spark, knex, payload, medusa], subcommand: "** *:rollback|migrate:down" }
       - { program: [sequelize, typeorm, mikro-orm], subcommand: "db:*:undo|migration:revert|migration:down" }
-      - { program: mix, subcommand: "** ecto.rollback" }
+      - { program: mix, subcommand: "** ecto.rollback", without: --test-database }
       - { program: console, subcommand: "** *migrations:migrate|d:m:m first|prev|0" }
       - { program: [flyway, liquibase], subcommand: "** undo|rollback*", except: "** *sql" }
       - program:
           [dbmate, migrate, goose, soda, sql-migrate, db-migrate, node-pg-migrate, migrate-mongo, sqitch, yoyo, phinx]
         subcommand: "** down|down-to|redo|rollback|revert"
-        except: "** create|new|add"
+        except: *names-one
       - { program: [diesel, sqlx, atlas, sea-orm-cli, kysely], subcommand: migrat* revert|redo|down|rollback }
       - { program: hasura, subcommand: [metadata clear|reset, migrate delete] }
       - { program: hasura, subcommand: migrate apply, flags: --down }
@@ -151,6 +157,7 @@ rules:
       - program: [npm, pnpm, yarn, bun, deno, composer, mise, turbo, nx]
         subcommand:
           - run|run-script|task db*reset|db*drop|db*wipe|db*nuke|db*fresh|reset*db|drop*db|prisma*reset|migrat*reset|migrat*fresh
+          - "** schema:drop|migration:revert"
           - run|run-script|task destroy|destroy:*|*:destroy
           - db*reset|db*drop|db*wipe|db*nuke|db*fresh|reset*db|drop*db|prisma*reset|migrat*reset|migrat*fresh
         except: "** *test*"

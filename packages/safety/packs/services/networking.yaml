@@ -48,6 +48,7 @@ rules:
       - { program: [apachectl, apache2ctl, haproxyctl], subcommand: stop|graceful-stop|disable }
       - program: line
         subcommand: [disable|shutdown|del server|frontend|session*|backend, set server * state maint|drain]
+      - { program: docker, subcommand: stop|kill|rm, operands: traefik|haproxy }
       - { program: ipvsadm, flags: -C|--clear|-D|-d }
     examples:
       match: [sudo nginx -s quit, echo 'disable server web/one' | socat stdio /run/haproxy.sock]

@@ -21,7 +21,7 @@ rules:
           - "* destroy|purge|wipe|delete|terminate|decommission|delete-all"
           - db|database*|table*|schema*|index*|collection* drop|truncate|reset
           - delete|drop|remove cluster*|db|database*|bucket*|volume*|backup*|snapshot*|project*|instance*|server*|stack*|index*|table*
-        except: &reads "** help|list|ls|get|show|search|find|grep|test|add|create|new|generate|explain"
+        except: &reads "** help|list|ls|get|show|search|find|grep|test|add|create|new|generate|explain|check|lint|format|build"
         without: &rehearses --dry-run|--dryrun|--what-if|--check|--plan|--preview|-n|-h|-k
       - { program: "*", subcommand: delete|drop, flags: --all|--force|--yes|-y, except: *reads, without: *rehearses }
     examples:

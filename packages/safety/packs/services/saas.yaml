@@ -25,7 +25,9 @@ rules:
     action: ask
     risk: warning
     reason: Deletes, archives or kills feature flags, which changes what live users get ({target}).
-    match: { program: [ldcli, flipt, unleash, flagsmith, configcat, dvc], subcommand: "* delete*|archive|kill" }
+    match:
+      - { program: [ldcli, flipt, unleash, flagsmith, configcat], subcommand: "* delete*|archive|kill" }
+      - { program: split, subcommand: splits|segments|environments|workspaces|traffic-types delete|kill }
     examples:
       match: [ldcli flags delete --project shop --flag checkout, unleash features archive checkout]
       pass: [ldcli flags list --project shop]

@@ -22,6 +22,7 @@ rules:
         except: run|exec|configure|plugin|account
       - { program: security, subcommand: delete-* }
       - { program: gpg, flags: --delete-secret-key*|--delete-secret-and-public-key*|--delete-key* }
+      - { program: ssh-add, flags: -D }
       - { program: keytool, flags: --delete }
       - { program: certbot, subcommand: delete|revoke }
     examples:

@@ -7,6 +7,7 @@ programs:
   trino|presto|beeline|hive|spark-sql|impala-shell|snowsql|cqlsh|ycqlsh|cypher-shell|ksql|cbq: { extractor: sql }
   mysql|mariadb|mycli|mysqlsh|singlestore|clickhouse|clickhouse-client|dolt: { extractor: mysql }
   sqlite3|sqlite|litecli|duckdb|sqlite-utils: { extractor: sqlite }
+  pg_dump|pg_dumpall|mysqldump|mariadb-dump: { extractor: sql-dump }
   cockroach: { subcommands: { sql: { extractor: sql } } }
   dropdb: { values: [-h, --host, -p, --port, -U, --username, --maintenance-db] }
   pg_restore: { aliases: { -c: --clean, -d: --dbname }, values: [--dbname, -h, -p, -U, -j, -n, -t, -f, -F] }
@@ -91,7 +92,7 @@ rules:
   - id: sql.restore-over
     action: ask
     risk: danger
-    reason: Replaces the data in a database with that of a dump.
+    reason: Runs a dump or script that replaces the data in a database ({target}).
     instead: pg_restore --dbname=NEW_DATABASE backup.dump
     match:
       - { program: pg_restore, flags: [--clean, --dbname] }

@@ -18,7 +18,7 @@ rules:
       - { program: aws, subcommand: s3 rm|rb, except: "** help $" }
       - { program: [gsutil, s3cmd, mc, azcopy, ossutil, swift], subcommand: rm|rb|del|delete|remove|expire }
       - { program: b2, subcommand: [rm|delete-*, "* delete"] }
-      - { program: mc, subcommand: "admin|ilm|replicate ** rm|remove|delete|disable|decommission|stop" }
+      - { program: mc, subcommand: "admin|ilm|replicate ** rm|remove|delete|unset|detach|disable|decommission|stop" }
     examples:
       match: ["aws s3 rb s3://media --force", "s3cmd del -r s3://media/2019", mc admin user remove local bob]
       pass: ["aws s3 rm s3://media/a.png --dryrun", "gsutil cp a.png gs://media", mc alias remove old]
@@ -26,10 +26,11 @@ rules:
   - id: storage.mirror
     action: ask
     risk: danger
-    reason: Deletes whatever the destination has and the source lacks ({target}).
+    reason: Deletes whatever the destination has and the source lacks, or empties the source ({target}).
     instead: aws s3 sync SOURCE s3://BUCKET --delete --dryrun
     match:
       - { program: aws, subcommand: s3 sync, flags: --delete }
+      - { program: aws, subcommand: s3 mv s3://*, flags: --recursive }
       - { program: gsutil, subcommand: rsync, flags: -d }
       - { program: gcloud, subcommand: "** storage rsync", flags: --delete-unmatched-destination-objects }
       - { program: [s3cmd, b2], subcommand: sync, flags: --delete|--delete-removed }

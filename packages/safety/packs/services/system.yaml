@@ -55,8 +55,10 @@ rules:
     match:
       - { program: processes, subcommand: all, place: *lasting }
       - { program: killall5, place: *lasting }
-      - { program: pkill, flags: --u|--U|--user|-u|-U, subcommand: ["$", "* $"], place: *lasting }
+      - { program: pkill, flags: -u|-U|--user, subcommand: $, place: *lasting }
+      - { program: pkill, flags: "-9|--KILL|--SIGKILL", without: -f|-P, place: *lasting }
       - program: pkill
+        without: -P|-0|-1|--HUP|--SIGHUP|--USR1|--USR2
         operands: ".|node|bun|python|python3|java|ruby|bash|zsh|sh|opencode|code|ssh|sshd|tmux|systemd|init|launchd|docker*|containerd|postgres*|mysqld|mariadbd|mongod|redis-server|nginx|haproxy|Finder|WindowServer|Xorg"
         place: *lasting
       - { program: tmux, subcommand: kill-server, without: -L|-S }
@@ -109,6 +111,7 @@ rules:
       - { program: spctl, flags: --master-disable|--global-disable }
       - { program: [aa-teardown, aa-disable, rmmod, grub-install] }
       - { program: modprobe, flags: -r|--remove }
+      - { program: sysctl, operands: kernel.*=* }
       - { program: auditctl, flags: -D }
       - { program: nvram, flags: -c|-d }
       - { program: efibootmgr, flags: -B|--delete-bootnum }

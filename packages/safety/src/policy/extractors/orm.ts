@@ -1,3 +1,4 @@
+import type { LocalExtractor } from "../analysis/look-into.ts"
 import type { Extractor } from "../extractor.ts"
 
 /** Each finds a call made on a whole model, with no filter before it, and captures the model. */
@@ -16,4 +17,12 @@ export const orm: Extractor = ({ argv, stdin }, emit) => {
   for (const pattern of WHOLE_MODEL) {
     for (const [, model = ""] of code.matchAll(pattern)) emit.argv(["orm", "delete-all", model])
   }
+}
+
+const TEST_ENVIRONMENTS = ["RAILS_ENV", "MIX_ENV"]
+
+/** Rails and Ecto keep a database of their own for tests, which is made to be dropped. */
+export const testEnvironment: LocalExtractor = ({ env, operands }, emit) => {
+  const isTest = TEST_ENVIRONMENTS.some((name) => env.get(name) === "test" || operands.includes(`${name}=test`))
+  if (isTest && !env.has("DATABASE_URL")) emit.addFlag("--test-database")
 }

@@ -7,6 +7,16 @@ const READING_METHODS = new Set(["get", "head", "options"])
 /** The ports that web frameworks choose by default, on this machine. */
 const DEVELOPMENT_SERVER =
   /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):(?:300\d|3333|4000|4200|4321|500[01]|5173|8000|8080|8787|8888)\//
+/** Jenkins, Grafana and Flipt listen on those ports too. */
+const SERVICE_NOUNS = new Set([
+  "job",
+  "computer",
+  "datasources",
+  "dashboards",
+  "alert-notifications",
+  "flags",
+  "segments",
+])
 const RECORD_ID = new RegExp(`^(?:\\d+|[\\da-f-]{24,36}|${UNKNOWN})$`, "i")
 const SQL_ENDPOINT = /:8123|clickhouse|\/(?:query|sql|exec)\b/
 const NAMED_ACTION = /(?:^|[?&\n])(?:action|_method|op)=(\w+)|<(delete)>|\bmutation\b[^{]{0,300}\{[\s\\n]{0,80}(\w+)/gi
@@ -32,9 +42,10 @@ function report({ method, urls, body }: Request, emit: Emit): void {
   }
 }
 
-/** Trying out the application being written. Services such as Jenkins share these ports, and name what they hold. */
+/** Whether this looks like trying out the application that is being written. */
 function isOwnApi(method: string, segments: string[]): boolean {
-  return method === "delete" ? RECORD_ID.test(segments.at(-1) ?? "") : !segments.includes("job")
+  if (segments.some((segment) => SERVICE_NOUNS.has(segment))) return false
+  return method !== "delete" || RECORD_ID.test(segments.at(-1) ?? "")
 }
 
 /** The words that say what a request does: `/jobs/7/doDelete`, `/delete/7`, `?Action=DeleteQueue`, `mutation { deleteX`. */
