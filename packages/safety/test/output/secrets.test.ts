@@ -100,6 +100,7 @@ describe("a private key", () => {
     const read = await project(files).after("read", { filePath: "deploy/server" }, { output: numbered(3, 8) })
     expect(read.output).toMatch(/^4: \[masked:private-key:\w+\]\n5: /)
     expectHidden(await project(files).shown(lines.slice(3, 8).join("\n"), "cd deploy && sed -n 4,8p server"))
+    expectHidden(await project(files).shown(`./deploy/server:5:${lines[4]}`, "grep -rn ab ."))
   })
 
   test("whose first and last lines a blacklist drops", async () => {
@@ -130,13 +131,18 @@ describe(".env values", () => {
     )
   })
 
-  test.each(["correct horse battery", "hunter2", "a#b$c\\d/e+f", "пароль-от-базы", "4929183746501", `/${random(39)}`])(
-    "whatever their shape: %s",
-    async (secret) => {
-      const output = await project({ ".env": `API_SECRET=${secret}` }).shown(`got ${secret}, ${JSON.stringify(secret)}`)
-      expect(masksIn(output)).toHaveLength(2)
-    },
-  )
+  test.each([
+    "correct horse battery",
+    "hunter2",
+    "swordfish",
+    "a#b$c\\d/e+f",
+    "пароль-от-базы",
+    "4929183746501",
+    `/${random(39)}`,
+  ])("whatever their shape: %s", async (secret) => {
+    const output = await project({ ".env": `API_SECRET=${secret}` }).shown(`got ${secret}, ${JSON.stringify(secret)}`)
+    expect(masksIn(output)).toHaveLength(2)
+  })
 
   test("a generated value under any name", async () => {
     expect(await project({ ".env": `MAILER=${random(24)}` }).shown(random(24))).toStartWith("[masked:MAILER:")
@@ -145,7 +151,7 @@ describe(".env values", () => {
   test("settings, paths and placeholders stay", async () => {
     const text = `PORT=3000\nDEBUG=true\nNODE_ENV=development\nAPI_URL=https://api.example.com/v1\nMODEL=gpt-4o-mini-2024-07-18
       MAX_TOKENS=4096\nTOKEN_TTL=3600\nKEY_FILE=./keys/a.pem\nGOOGLE_CREDENTIALS=/etc/app/google.json\nAPI_KEY=your-key-here
-      SECRET=changeme\nGIT_SHA=9fceb02d0ae598e95dc970b74767f19372d61af8\nSORT_KEY=created_at\nAUTH=none\nTOKEN=\${OTHER}
+      SECRET=changeme\nGIT_SHA=9fceb02d0ae598e95dc970b74767f19372d61af8\nSORT_KEY=created_at\nAUTH=oauth2\nLICENSE=Apache-2.0\nSESSION_COOKIE=connect.sid\nTOKEN=\${OTHER}
       NEXT_PUBLIC_MAP_ID=${random(20)}\nDB_HOST=db.a1b2c3d4.example.com\nAUTHOR=Ada Lovelace`
     expect(await project({ ".env": text }).shown(text)).toBe(text)
   })
@@ -156,6 +162,15 @@ describe(".env values", () => {
     expect(await shown(source)).toBe(source)
     for (const text of ["DB_PASSWORD=postgres", '"DB_PASSWORD": "postgres"', "postgres\n", "x://u:postgres@h"])
       expect(masksIn(await shown(text))).toHaveLength(1)
+  })
+
+  test("a password that is also the user's or the folder's name counts as a common word", async () => {
+    const files = { "acme-shop/.env": "DB_PASSWORD=storefront\nDB_USER=storefront\nMQ_PASSWORD=acme-shop" }
+    const plugin = harness([rules], { directory: join(scratchFolder(files), "acme-shop") })
+    const output = "acme-shop/storefront.ts\nDB_PASSWORD=storefront"
+    expect((await plugin.after("bash", {}, { output })).output).toStartWith(
+      "acme-shop/storefront.ts\nDB_PASSWORD=[masked",
+    )
   })
 
   test("templates are not read", async () => {

@@ -43,7 +43,7 @@ export class EnvFiles {
   /** A new file directly in one of `folders` is seen at once; others when they are mentioned or searched for. */
   constructor(
     folders: string[],
-    private readonly onAssignment: (assignment: Assignment) => void,
+    private readonly onRead: (assignments: Assignment[]) => void,
   ) {
     this.folders = new Map(folders.map((folder) => [folder, ABSENT]))
   }
@@ -98,6 +98,6 @@ export class EnvFiles {
     const stamp = fileStamp(path)
     if (stamp === (this.files.get(path) ?? ABSENT)) return
     this.files.set(path, stamp)
-    for (const assignment of assignmentsIn(readSmallFile(path, MAX_FILE_BYTES) ?? "")) this.onAssignment(assignment)
+    this.onRead(assignmentsIn(readSmallFile(path, MAX_FILE_BYTES) ?? ""))
   }
 }

@@ -5,7 +5,9 @@ import { urlPasswordsIn } from "./url-passwords.ts"
 
 // Names are compared in snake case.
 const SECRET_NAME =
-  /secret|passw(?:or)?d|passphrase|passcode|credential|(?:api|access|private|master)key|token(?:_|\d|$)|(?:^|_)(?:keys?|pass|pw|pin|salt|pepper|seed|mnemonic|creds|pat)(?:_|\d|$)|_pwd(?:_|$)|(?:^|_)(?:auth|authorization|cookie|bearer|signature|license)$/
+  /secret|passw(?:or)?d|passphrase|passcode|credential|(?:api|access|private|master)key|token(?:_|\d|$)|(?:^|_)(?:keys?|pass|pw|pin|salt|pepper|seed_phrase|mnemonic|creds|pat)(?:_|\d|$)|_pwd(?:_|$)/
+/** Holds either a credential or a short setting, such as `oauth2` or the name of a cookie. */
+const HEADER_NAME = /(?:^|_)(?:auth|authorization|cookie|bearer)$/
 const SETTING_NAME =
   /_(?:file|path|dir|name|type|mode|header|field|prefix|length|size|limit|ttl|timeout|expiry|expiration|in|days|hours|minutes|seconds|rounds|algorithm|alg|enabled|required|provider|backend|store|helper|policy|method|format|user|username|email|host|region|url|uri|endpoint)$|(?:cache|sort|partition|primary|foreign|routing|storage|object|project)_key$|^git_config_key/
 const PUBLIC_NAME =
@@ -16,6 +18,7 @@ const PATH_START = /^(?:(?:~|\.{1,2})?\/|[A-Za-z]:[\\/])/
 /** A host, a file or an address. */
 const DOTTED_NAME = /^[\w@/.-]+\.[a-z]{2,6}$/
 const SHORTEST_UNNAMED = 10
+const SHORTEST_HEADER = 12
 const SHORTEST_LINE = 8
 
 const snakeCase = (name: string) =>
@@ -68,10 +71,18 @@ function linesOf(value: string): string[] {
 function candidatesOf(name: string, value: string): string[] {
   if (URL_START.test(value)) return urlSecrets(value)
   if (namesSecret(name)) return isPath(value) || value === name.toLowerCase() ? [] : linesOf(value)
+  if (HEADER_NAME.test(snakeCase(name)) && value.length >= SHORTEST_HEADER && !isPath(value)) {
+    return [value.replace(/^(?:Bearer|Basic) /, "")]
+  }
   if (isGenerated(value)) return PUBLIC_NAME.test(snakeCase(name)) ? [] : [value]
   return innerSecrets(value)
 }
 
 export function secretsOf([name, value]: Assignment): string[] {
   return candidatesOf(name, value).filter((secret) => secret.length > 2 && !isPlaceholder(secret))
+}
+
+/** A local service's password is often just the name of its user or database. */
+export function isPlainName([name, value]: Assignment): boolean {
+  return /(?:^|_)(?:user|username|db|database|name)$/.test(snakeCase(name)) && !namesSecret(name) && !looksRandom(value)
 }

@@ -13,6 +13,10 @@ interface Known {
   value: string
 }
 
+interface Unindexed extends Known {
+  isCommon: boolean
+}
+
 interface Gram extends Known {
   offset: number
 }
@@ -52,7 +56,8 @@ function isGivenAway(text: string, { start, end, name }: Span): boolean {
 /** Secrets whose values are known. The time of a search does not grow with their number. Nothing is ever forgotten. */
 export class KnownValues {
   private readonly seen = new Set<string>()
-  private readonly short: Known[] = []
+  private readonly unindexed: Unindexed[] = []
+  private readonly commonWords = new Set<string>()
   private readonly grams = new Map<number, Gram[]>()
   private readonly usedSlots = new Uint8Array(2 ** SLOT_BITS)
 
@@ -60,9 +65,15 @@ export class KnownValues {
     return this.seen.size
   }
 
+  /** Names a word that this project's text is full of, in case it is also a secret's value. */
+  expectOften(word: string) {
+    this.commonWords.add(word)
+  }
+
   add(name: string, value: string) {
-    if (isOrdinary(value) || value.length < SHORTEST_INDEXED) {
-      if (this.isNew(`${name}=${value}`)) this.short.push({ name, value })
+    const isCommon = isOrdinary(value) || this.commonWords.has(value)
+    if (isCommon || value.length < SHORTEST_INDEXED) {
+      if (this.isNew(`${name}=${value}`)) this.unindexed.push({ name, value, isCommon })
       return
     }
     const spellings = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]
@@ -70,7 +81,7 @@ export class KnownValues {
   }
 
   find(text: string): Span[] {
-    return this.findIndexed(text).concat(this.short.flatMap((known) => this.findShort(text, known)))
+    return this.findIndexed(text).concat(this.unindexed.flatMap((known) => this.findUnindexed(text, known)))
   }
 
   private isNew(key: string): boolean {
@@ -108,10 +119,10 @@ export class KnownValues {
     return spans
   }
 
-  private findShort(text: string, { name, value }: Known): Span[] {
+  private findUnindexed(text: string, { name, value, isCommon }: Unindexed): Span[] {
     const spans = positionsOf(value, text).map((start) => ({ start, end: start + value.length, name }))
     return spans.filter((span) => {
-      if (isOrdinary(value)) return isGivenAway(text, span)
+      if (isCommon) return isGivenAway(text, span)
       return !isAlphanumeric(text[span.start - 1]) && !isAlphanumeric(text[span.end])
     })
   }

@@ -90,7 +90,7 @@ export function findPrivateKeys(text: string): Span[] {
 export function mayHoldMiddleOfKey(text: string): boolean {
   let found = false
   forEachLongWord(text, (start, end) => {
-    if (!found && end - start >= 64) found = /^[A-Za-z\d+/]{64}$/.test(text.slice(end - 64, end))
+    if (!found && end - start >= 64) found = /^(?=.*[G-Z])[A-Za-z\d+/]{64}$/.test(text.slice(end - 64, end))
   })
   return found
 }

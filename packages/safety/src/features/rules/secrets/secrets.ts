@@ -1,7 +1,8 @@
+import { sep } from "node:path"
 import type { ToolArgs } from "../../../core/hooks.ts"
 import type { Assignment } from "./dotenv.ts"
 import { EnvFiles } from "./env-files.ts"
-import { secretsOf } from "./env-secrets.ts"
+import { isPlainName, secretsOf } from "./env-secrets.ts"
 import { createFinders } from "./finder.ts"
 import { KnownValues } from "./known-values.ts"
 import { findPrivateKeys, mayHoldMiddleOfKey, PRIVATE_KEY } from "./private-keys.ts"
@@ -11,6 +12,8 @@ import type { Span } from "./span.ts"
 
 const MAX_KEY_FILE_BYTES = 1_000_000
 const MAX_PATHS = 50
+/** As a search prints it before its matches. */
+const SEARCHED_FILE = /^[^\s:\d][^\s:]{0,300}(?=:)/gm
 
 /** Knows one project's secrets and finds them in text. It only ever reads, and keeps what it learns in memory. */
 export class Secrets {
@@ -23,7 +26,9 @@ export class Secrets {
     private readonly projectRoot: string,
     private readonly settings: () => SecretSettings,
   ) {
-    this.envFiles = new EnvFiles([projectRoot, directory], (assignment) => this.learn(assignment))
+    // A mask in every path would leave the agent unable to name a file.
+    for (const folderName of directory.split(sep)) this.known.expectOften(folderName)
+    this.envFiles = new EnvFiles([projectRoot, directory], (assignments) => this.learn(assignments))
     this.envFiles.refresh()
     this.learnEnvironment()
   }
@@ -49,8 +54,8 @@ export class Secrets {
   }
 
   /** Learns from the files that a text, or the call that printed it, names. */
-  readSources(text: string, { command, filePath, path, workdir }: ToolArgs = {}) {
-    const typed = [command, filePath, path].filter((value) => typeof value === "string")
+  readSources(text: string, { command, filePath, path, pattern, workdir }: ToolArgs = {}) {
+    const typed = [command, filePath, path, pattern].filter((value) => typeof value === "string")
     const named = typed.join("\n")
     const mayHoldKey = named !== "" && mayHoldMiddleOfKey(text)
     if (!mayHoldKey && !named.includes(".env") && !text.includes(".env")) return
@@ -59,7 +64,8 @@ export class Secrets {
     const folders = [start, ...entered.map(([, folder = ""]) => resolveTyped(start, folder))]
     for (const source of [named, text]) this.envFiles.readMentioned(source, folders)
     if (!mayHoldKey) return
-    const words = [...typed, ...named.split(/[\s"';&|<>()]+/, MAX_PATHS)]
+    const searched = [...new Set(text.match(SEARCHED_FILE))].slice(0, MAX_PATHS)
+    const words = [...typed, ...named.split(/[\s"';&|<>()]+/, MAX_PATHS), ...searched]
     for (const folder of folders) for (const word of words) this.learnKeysIn(resolveTyped(folder, word))
   }
 
@@ -68,12 +74,15 @@ export class Secrets {
     for (const { start, end } of findPrivateKeys(text)) this.known.add(PRIVATE_KEY, text.slice(start, end))
   }
 
-  private learn(assignment: Assignment) {
-    for (const secret of secretsOf(assignment)) this.known.add(assignment[0], secret)
+  private learn(assignments: Assignment[]) {
+    for (const [, value] of assignments.filter(isPlainName)) this.known.expectOften(value)
+    for (const assignment of assignments) {
+      for (const secret of secretsOf(assignment)) this.known.add(assignment[0], secret)
+    }
   }
 
   private learnEnvironment() {
-    for (const [name, value] of Object.entries(process.env)) if (value) this.learn([name, value])
+    this.learn(Object.entries(process.env).map(([name, value = ""]) => [name, value]))
   }
 
   private finders() {

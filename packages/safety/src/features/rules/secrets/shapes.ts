@@ -18,8 +18,16 @@ export function isPlaceholder(value: string): boolean {
   return TEMPLATE.test(value) || STAND_IN.test(value) || INSTRUCTION.test(value) || /x{8}|X{8}|\.\.\.$/.test(value)
 }
 
+const LONGEST_COMMON_WORD = 8
+/** Longer words that people use as passwords for local services, and that their code is full of. */
+const LONG_COMMON_WORDS = new Set(
+  `administrator anonymous application authentication cassandra clickhouse container credentials developer development
+  elasticsearch encryption integration kubernetes localhost localstack minioadmin nextcloud opensearch passphrase
+  postgresql production prometheus something sonarqube superuser wordpress`.split(/\s+/),
+)
+
 /** Could turn up in any text without being the secret. */
 export function isOrdinary(value: string): boolean {
-  const isWord = /^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,13})$/.test(value) && !/[^aeiouy]{6}/i.test(value)
-  return value.length < 6 || isWord || /^[\d.]{1,9}$/.test(value)
+  if (value.length < 6 || /^[\d.]{1,9}$/.test(value) || LONG_COMMON_WORDS.has(value.toLowerCase())) return true
+  return value.length <= LONGEST_COMMON_WORD && /^(?:[A-Z]?[a-z]+|[A-Z]+)$/.test(value) && !/[^aeiouy]{6}/i.test(value)
 }
