@@ -1,0 +1,83 @@
+// Both hosts run on unguarded, and say nothing, when a plugin does not load. Only trying a call shows that it did.
+import { existsSync, readFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { hostCacheFolder } from "../../core/locations.ts"
+import { messageOf, oneLine } from "../../core/text.ts"
+import type { OpenCode } from "../../hosts/installation/find.ts"
+import type { Listing } from "../../hosts/installation/listings.ts"
+import { type Server, serve } from "../../hosts/rehearsal/server.ts"
+import { openStage, type StageOptions } from "../../hosts/rehearsal/stage.ts"
+import { progress } from "../terminal.ts"
+import { PROBE_FILES, PROBES, type Probe, tryCanary } from "./probes.ts"
+
+export interface Check {
+  feature: string
+  claim: string
+  /** `off`: switched off in the user's config, and not tried. */
+  result: "ok" | "failed" | "off"
+  detail?: string
+}
+
+const CANARY = { feature: "rules", claim: "the plugin loads, and a canary command is refused" }
+const REINSTALL = "Fix: run `sffmc-safety install` from a complete copy of the package, then restart OpenCode."
+
+/** What the host logged about plugins that did not load. */
+function loadErrors({ home }: Server): string[] {
+  const log = join(home, ".local/share/opencode/log/opencode.log")
+  const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n") : []
+  const errors = lines.filter((line) => /WARN|ERROR/.test(line) && /plugin/i.test(line))
+  return errors.slice(0, 1).map((line) => `OpenCode logged: ${oneLine(line, 500)}`)
+}
+
+async function checkCanary(server: Server): Promise<Check> {
+  const { refused, ran, told } = await tryCanary(await server.session(), server)
+  if (refused) return { ...CANARY, result: "ok" }
+  const cause = ran
+    ? "The canary ran: OpenCode did not load the plugin, and your sessions are not guarded."
+    : `The canary was not stopped by its rule. The model was told: ${oneLine(told, 500) || "nothing"}`
+  return { ...CANARY, result: "failed", detail: [cause, ...loadErrors(server), REINSTALL].join("\n") }
+}
+
+async function check({ feature, claim, holds }: Probe, server: Server): Promise<Check> {
+  progress(`Trying ${feature}…`)
+  try {
+    return { feature, claim, result: (await holds(await server.session(), server)) ? "ok" : "failed" }
+  } catch (error) {
+    return { feature, claim, result: "failed", detail: oneLine(messageOf(error), 500) }
+  }
+}
+
+/** Each entry is loaded the way the user's is: OpenCode 2 takes a single file only from the plugins folder. */
+function stageFor(listings: Listing[]): StageOptions {
+  const isReExport = ({ file }: Listing) => /\.[jt]s$/.test(file)
+  const plugins = [...new Set(listings.filter((listing) => !isReExport(listing)).map(({ spec }) => spec))]
+  const files: Record<string, string> = { ...PROBE_FILES }
+  const reExport = listings.find(isReExport)
+  if (reExport)
+    files["home/.config/opencode/plugins/safety.ts"] = `export { default } from ${JSON.stringify(reExport.spec)}`
+  // A package is tried from the copy that the user's OpenCode has already fetched.
+  const hasPackage = plugins.some((spec) => !spec.startsWith("file:"))
+  return { plugins, files, env: hasPackage ? { XDG_CACHE_HOME: dirname(hostCacheFolder()) } : {} }
+}
+
+/** Runs the user's OpenCode with their entries for the plugin, in a throwaway home, against the scripted model. */
+export async function checkLive(host: OpenCode, listings: Listing[], switchedOff: string[]): Promise<Check[]> {
+  if (!listings.length) {
+    const detail = "OpenCode's config does not list the plugin, or its folder is gone: your sessions are not guarded."
+    return [{ ...CANARY, result: "failed", detail: `${detail}\nFix: run \`sffmc-safety install\`.` }]
+  }
+  progress(`Starting OpenCode ${host.version}…`)
+  const stage = openStage(host, stageFor(listings))
+  try {
+    const server = await serve(stage)
+    const checks = [await checkCanary(server)]
+    if (checks[0]?.result === "failed") return checks
+    for (const probe of PROBES) {
+      const { feature, claim } = probe
+      checks.push(switchedOff.includes(feature) ? { feature, claim, result: "off" } : await check(probe, server))
+    }
+    return checks
+  } finally {
+    await stage.close()
+  }
+}
