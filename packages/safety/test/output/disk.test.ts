@@ -1,5 +1,6 @@
 import { expect, jest, test } from "bun:test"
 import {
+  appendFileSync,
   closeSync,
   existsSync,
   openSync,
@@ -102,4 +103,25 @@ test("only a running OpenCode starts housekeeping", () => {
   const withHost = jest.getTimerCount()
   jest.useRealTimers()
   expect([withoutHost, withHost]).toEqual([0, 2])
+})
+
+test("four processes at once, beside one that logs, leave the log in order", async () => {
+  store({ "log/opencode.log": LOG })
+  const imports = ["core/context", "features/log-whitelist/disk/housekeeping", "hosts/offline"]
+    .map((name) => `...require(${JSON.stringify(join(import.meta.dir, `../../src/${name}.ts`))})`)
+    .join()
+  const script = `const { createContext, keepHouse, offlineHost } = { ${imports} }
+    await keepHouse({ max_log_mb: 2 }, createContext(offlineHost(".")).context)`
+  let next = 300_000
+  const logging = setInterval(() => appendFileSync(inData("log/opencode.log"), `line ${next++}\n`), 1)
+  const children = [1, 2, 3, 4].map(() => Bun.spawn([process.execPath, "-e", script], { env: process.env }))
+  const exits = await Promise.all(children.map((child) => child.exited)).finally(() => clearInterval(logging))
+  expect(exits).toEqual([0, 0, 0, 0])
+  const numbers = read("log/opencode.log")
+    .trimEnd()
+    .split("\n")
+    .map((line) => Number(line.slice("line ".length)))
+  expect(numbers.length).toBeWithin(100_000, 170_000)
+  expect(numbers.every((number, index) => index === 0 || number > numbers[index - 1])).toBe(true)
+  expect(numbers).toContain(299_999)
 })

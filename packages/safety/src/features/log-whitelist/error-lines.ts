@@ -1,6 +1,6 @@
-/** Quick to look for in bulk, and found in every line that `isErrorLine` accepts. */
+/** Quick to look for in bulk. Only the lines of a saved output that hold one are put to `isErrorLine`. */
 export const ERROR_HINT =
-  /[Ee]rror|ERR|[Ff]ail|FAIL|[Ff]atal|FATAL|[Pp]anic|PANIC|CRITICAL|xception|Traceback|not ok|not found|No such|denied|refused|Segmentation|undefined ref|Cannot |Could not|Unable to|Killed|Aborted|\*\*\* |\nE {3}/g
+  /[Ee]rror|ERR|[Ff]ail|FAIL|[Ff]atal|FATAL|[Pp]anic|PANIC|CRITICAL|xception|EXCEPTION|[Tt]raceback|not ok|not found|No such|denied|refused|Segmentation|undefined ref|Cannot |Could not|Unable to|Killed|Aborted|\*\*\* |E {3}/g
 
 const ERROR_LINE = new RegExp(
   [

@@ -11,6 +11,9 @@ import { hasTerminalCodes, onScreen } from "./screen.ts"
 /** Of the host's size, for our own notes, and for masks that are longer than their secrets. */
 const SPARE_SHARE = 0.05
 const SPARE_LINES = 4
+/** A tail of nearly empty lines must still leave room for an error. */
+const LEAST_BYTES = 4000
+const LEAST_LINES = 20
 const CUT_SHORT = { timeout: "[The command timed out before it finished.]", aborted: "[The user aborted the command.]" }
 
 type Output = Pick<Excerpt, "lines" | "total" | "unsearchedAt">
@@ -56,8 +59,8 @@ export class OutputFilter {
     const { output } = result
     const excerpt = await readExcerpt(path, {
       room: {
-        bytes: Math.max(1000, Math.floor(Buffer.byteLength(output) * (1 - SPARE_SHARE)) - path.length - 200),
-        lines: Math.max(20, output.split("\n").length - SPARE_LINES),
+        bytes: Math.max(LEAST_BYTES, Math.floor(Buffer.byteLength(output) * (1 - SPARE_SHARE)) - path.length - 200),
+        lines: Math.max(LEAST_LINES, output.split("\n").length - SPARE_LINES),
       },
       isKept: (line) => !usesRules || !this.lineFilter || this.lineFilter(line) !== undefined,
       hasWhitelist: usesRules && this.settings.whitelist.length > 0,
