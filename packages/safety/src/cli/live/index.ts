@@ -68,6 +68,8 @@ export async function checkLive(host: OpenCode, listings: Listing[], switchedOff
   }
   progress(`Starting OpenCode ${host.version}…`)
   const stage = openStage(host, stageFor(listings))
+  // Otherwise an interrupted check would leave its OpenCode running.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stage.close().finally(() => process.exit(130)))
   try {
     const server = await serve(stage)
     const checks = [await checkCanary(server)]
