@@ -14,8 +14,11 @@ export interface Context {
   readonly projectRoot: string
   readonly audit: Audit
   readonly approvals: Approvals
-  /** Masks secrets in the text that we show or store. The feature that knows the secrets replaces it. */
-  redact: (text: string) => string
+  /**
+   * Masks secrets in the text that we show or store. The feature that knows the secrets replaces it.
+   * Tool output that a `block` pattern matches becomes a notice.
+   */
+  redact: (text: string, kind?: "output") => string
   /** `host.notify`, with the text masked and made printable. */
   notify(notice: Notice): void
   /** Keeps an error of ours for the audit log and the health report. */

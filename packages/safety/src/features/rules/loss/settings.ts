@@ -1,5 +1,25 @@
 import type { ConfigSpec } from "../../../core/config/live-config.ts"
 
-export type LossSettings = Record<never, never>
+export interface LossSettings {
+  inspect_seconds: number
+  max_saves_mb: number
+  max_saves_days: number
+}
 
-export const lossSettings: Omit<ConfigSpec<LossSettings>, "name"> = { defaults: {}, shape: () => ({}) }
+export const lossSettings: Omit<ConfigSpec<LossSettings>, "name"> = {
+  defaults: { inspect_seconds: 5, max_saves_mb: 2000, max_saves_days: 14 },
+  shape: (z) => ({
+    inspect_seconds: z
+      .number()
+      .positive()
+      .max(600)
+      .describe("How long to look at what a call would lose. After that, it asks."),
+    max_saves_mb: z
+      .number()
+      .positive()
+      .describe("The size of all saves together; the oldest go first. One save may take half."),
+    max_saves_days: z.number().positive().describe("How long a save is kept."),
+  }),
+}
+
+export const largestSave = ({ max_saves_mb }: LossSettings) => (max_saves_mb * 1e6) / 2

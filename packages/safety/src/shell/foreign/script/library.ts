@@ -110,6 +110,9 @@ function run(first: Value, { name, args, options }: Call): string | undefined {
 
 const FS = String.raw`^((fs|fse|fsp|fs-extra|fs[./]promises|Deno)\.)?`
 
+const SDK_DELETE =
+  /\.(delete|destroy|terminate|purge|clear)_?(index|indices|objects|bucket|table|stack|cluster|instances|db_?instance|queue|topic|collection|all_?documents|by_?query)$/i
+
 const EFFECTS: Entry<string>[] = [
   [
     /(^|\.)(rmtree|remove_tree|rm_rf?|remove_dir|remove_entry(_secure)?|rimraf(Sync|\.sync)?|emptyDir(Sync)?)$/,
@@ -139,6 +142,7 @@ const EFFECTS: Entry<string>[] = [
     run,
   ],
   [/^(child_process\.)?(exec|spawn|execFile)(Sync)?$|^(system|shell_exec|passthru|popen|execa)$/, run],
+  [SDK_DELETE, () => "sdk delete"],
   [/\.flush_?(all|db)$/i, () => "redis-cli flushall"],
   [/\.(drop_?database|drop_all|drop_collection)$/i, () => "sql drop database"],
 ]
@@ -148,7 +152,7 @@ export const SQL_CALL =
 
 /** Every word that a name above ends in. A script with none of them need not be read. */
 export const WORTH_READING =
-  /rm|remove|unlink|delete|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|\.run|\.raw|do\b|`|qx|%x/i
+  /rm|remove|unlink|delete|destroy|terminate|purge|clear|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|\.run|\.raw|do\b|`|qx|%x/i
 
 function lookUp<Result>(entries: Entry<Result>[], call: Call): Result | undefined {
   return entries.find(([name]) => name.test(call.name))?.[1](call.args[0] ?? UNKNOWN, call)

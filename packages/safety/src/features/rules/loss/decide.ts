@@ -1,0 +1,104 @@
+// From a judgement to the gate's verdict: a rule's `ask` is cleared only by proof that nothing would go for good.
+import type { Objection } from "../../../core/refusal.ts"
+import { formatBytes } from "../../../core/text.ts"
+import type { Action, FileEffect, Finding, Invocation, Judgement } from "../../../policy/types.ts"
+import { isDestructive, objectionOf } from "./at-risk.ts"
+import { mayVoidProof } from "./inspect/earlier.ts"
+import { Inspector } from "./inspect/index.ts"
+import { type LossSettings, largestSave, lossSettings } from "./settings.ts"
+import { bytesOf, describeStake, type FileAtStake, type Stake } from "./stake.ts"
+
+export interface Circumstances {
+  projectRoot: string
+  settings?: LossSettings
+  isAgents?(file: FileAtStake): boolean
+  /** What calls that are still running do. */
+  running?: readonly Invocation[]
+}
+
+export interface Decision {
+  action: Action
+  objections: Objection[]
+  /** To be saved before the call runs. */
+  stakes: Stake[]
+}
+
+interface Step {
+  stake: Stake
+  /** The finding that proof of safety would clear. */
+  finding?: Finding
+}
+
+/** Effects with no rule to clear: the write tool's, and those of files that ask anyway, such as `.env`. */
+function otherEffects(invocation: Invocation, findings: readonly Finding[]): FileEffect[] {
+  const covered = new Set(findings.flatMap(({ clearable, effects }) => (clearable ? effects : [])))
+  return invocation.effects.filter(
+    (effect) => isDestructive(effect) && !covered.has(effect) && !effect.glob && !effect.recursive,
+  )
+}
+
+async function inspectSteps(
+  { invocations, findings }: Judgement,
+  inspector: Inspector,
+  running: readonly Invocation[],
+) {
+  const steps: Step[] = []
+  const earlier = running.filter((invocation) => invocation.program !== "git" && mayVoidProof(invocation))
+  const findingsOf = Map.groupBy(findings, ({ invocation }) => invocation)
+  for (const invocation of invocations.filter(({ place }) => place === "local")) {
+    const own = findingsOf.get(invocation) ?? []
+    for (const finding of own.filter(({ clearable, action }) => clearable && action === "ask")) {
+      const { effects, rule } = finding
+      const stake = await (effects.length
+        ? inspector.effects(effects, earlier)
+        : inspector.discard(rule, invocation, earlier))
+      steps.push({ stake, finding })
+    }
+    const others = otherEffects(invocation, own)
+    if (others.length) steps.push({ stake: await inspector.effects(others, []) })
+    if (mayVoidProof(invocation)) earlier.push(invocation)
+  }
+  return steps
+}
+
+function needsHuman({ doubt, commits, stashes, files }: Stake, { isAgents }: Circumstances): boolean {
+  return doubt !== undefined || commits > 0 || stashes > 0 || files.some((file) => !file.isMinor && !isAgents?.(file))
+}
+
+function explain(finding: Finding, stake: Stake, projectRoot: string, isSaved: boolean): Objection {
+  const loss = `Would lose ${describeStake(stake, projectRoot)}.`
+  if (stake.doubt === undefined)
+    return { ...objectionOf(finding), reason: isSaved ? `${loss} Saved first, for /restore.` : loss }
+  return {
+    ...objectionOf(finding),
+    reason: `${finding.reason} ${stake.isEmpty ? "" : `${loss} `}Not shown safe: ${stake.doubt}.`,
+  }
+}
+
+export function cannotBeUndone(subject: string, why: string): Objection {
+  const reason = `It cannot be undone: ${why}.`
+  return { feature: "rules", rule: "loss.not-saved", subject, reason, instead: "Move the files aside instead." }
+}
+
+/** Writes nothing. */
+export async function decide(judgement: Judgement, circumstances: Circumstances): Promise<Decision> {
+  const { projectRoot, settings = lossSettings.defaults, running = [] } = circumstances
+  const denials = judgement.findings.filter(({ action }) => action === "deny")
+  if (denials.length) return { action: "deny", objections: denials.map(objectionOf), stakes: [] }
+
+  const steps = await inspectSteps(judgement, new Inspector(projectRoot, settings.inspect_seconds), running)
+  const stakes = steps.map(({ stake }) => stake).filter(({ isEmpty }) => !isEmpty)
+  const bytes = bytesOf(stakes.flatMap(({ allFiles }) => allFiles))
+  const fits = bytes <= largestSave(settings)
+  const objections = [
+    ...judgement.findings.filter(({ action, clearable }) => action === "ask" && !clearable).map(objectionOf),
+    ...steps.flatMap(({ stake, finding }) =>
+      finding && needsHuman(stake, circumstances) ? explain(finding, stake, projectRoot, fits) : [],
+    ),
+  ]
+  if (!fits) {
+    const subject = objections[0]?.subject ?? judgement.invocations[0]?.text ?? ""
+    objections.push(cannotBeUndone(subject, `${formatBytes(bytes)} is more than one save may take`))
+  }
+  return { action: objections.length ? "ask" : "allow", objections, stakes: fits ? stakes : [] }
+}

@@ -1,0 +1,53 @@
+// What deletes and overwrites would take.
+import { statSync } from "node:fs"
+import { basename } from "node:path"
+import type { FileEffect } from "../../../../policy/types.ts"
+import { isToolFile, isToolFolder } from "./disposable.ts"
+import type { Survey } from "./survey.ts"
+import { statsOf, walk } from "./walk.ts"
+
+async function matchesOf(folder: string, glob: string, recursive: boolean, survey: Survey): Promise<string[]> {
+  const name = basename(glob)
+  if (isToolFile(name) || isToolFolder(name) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return []
+  const { default: picomatch } = await import("picomatch")
+  const fits = picomatch(glob, { dot: true, nocase: true, noextglob: true, nobrace: true, nonegate: true, posix: true })
+  const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length
+  const matches: string[] = []
+  const inside = (path: string) => path.slice(folder.length + 1)
+  const visitor = {
+    folder(path: string) {
+      if (path === folder) return true
+      if (recursive && fits(inside(path))) return !matches.push(path)
+      return inside(path).split("/").length < depth && !isToolFolder(basename(path))
+    },
+    file(path: string) {
+      if (fits(inside(path))) matches.push(path)
+      // The shell follows a symlink in the middle of a pattern.
+      else if (
+        inside(path).split("/").length < depth &&
+        Number.isFinite(depth) &&
+        statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ) {
+        survey.stake.doubt = "the pattern may lead through a symlink"
+      }
+    },
+  }
+  await walk(folder, visitor, survey.pacer)
+  return matches
+}
+
+export async function surveyEffects(effects: readonly FileEffect[], survey: Survey): Promise<void> {
+  const named: string[] = []
+  const matched: string[][] = []
+  for (const { path, glob, recursive, operation } of effects) {
+    if (path === undefined) survey.stake.doubt = "the target is not known"
+    else if (glob) matched.push(await matchesOf(path, glob, recursive, survey))
+    else {
+      const stats = statsOf(path)
+      // A copy onto a folder merges into it, and may replace anything there.
+      if (stats && (!stats.isDirectory() || recursive || operation === "write")) named.push(path)
+    }
+  }
+  await survey.add(named, true)
+  await survey.add(matched.flat())
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path"
+import { surroundingsOf } from "../../../../policy/analysis/surroundings.ts"
+import { placeOf } from "../../../../policy/paths/classify.ts"
+import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
+import type { FileEffect, Invocation } from "../../../../policy/types.ts"
+import { isKnown } from "../../../../shell/unknown.ts"
+import type { GitStake, Stake } from "../stake.ts"
+import { DISCARDS } from "./discards.ts"
+import { doubtAboutDiscard, doubtAboutEffects } from "./earlier.ts"
+import { surveyEffects } from "./effects.ts"
+import { Repository, repositoryRootOf } from "./repository.ts"
+import { Survey } from "./survey.ts"
+import { statsOf } from "./walk.ts"
+
+/** They change which files a git command takes, in ways that are not followed here. */
+const UNFOLLOWED_FLAGS = [
+  "--pathspec-from-file",
+  "--config",
+  "--config-env",
+  "--literal-pathspecs",
+  "--icase-pathspecs",
+]
+
+/** Looks at the disk and at git for the destructive steps of one call, in their order, within one time limit. */
+export class Inspector {
+  readonly #doomedRefs = new Set(["refs/stash"])
+  readonly #signal: AbortSignal
+
+  constructor(
+    readonly projectRoot: string,
+    seconds: number,
+  ) {
+    this.#signal = AbortSignal.timeout(Math.ceil(seconds * 1000))
+  }
+
+  async effects(effects: readonly FileEffect[], earlier: readonly Invocation[]): Promise<Stake> {
+    const survey = new Survey(this.projectRoot, this.#signal)
+    survey.stake.doubt = doubtAboutEffects(effects, earlier)
+    await surveyEffects(effects, survey).catch((error) => survey.giveUp(error))
+    return survey.stake
+  }
+
+  async discard(rule: string, invocation: Invocation, earlier: readonly Invocation[]): Promise<Stake> {
+    const survey = new Survey(this.projectRoot, this.#signal)
+    await this.#surveyDiscard(rule, invocation, earlier, survey).catch((error) => survey.giveUp(error))
+    return survey.stake
+  }
+
+  async #surveyDiscard(rule: string, invocation: Invocation, earlier: readonly Invocation[], survey: Survey) {
+    const inspect = DISCARDS[rule]
+    if (!inspect || invocation.cwd === undefined) throw new Error("the repository is not known")
+    const cwd = followLinks(invocation.cwd, realDisk)
+    const place = placeOf(cwd, surroundingsOf(this.projectRoot, this.projectRoot, realDisk).landmarks)
+    const root = repositoryRootOf(cwd)
+    if (place === "temp" && root === undefined) {
+      // A repository that the command line makes for itself, unless it is a worktree, which shares the project's refs.
+      if (earlier.some(({ operands }) => operands[0] === "worktree")) throw new Error("the worktree is not there yet")
+      return
+    }
+    if (!place.startsWith("project") && place !== "temp" && !(root && statsOf(join(root, ".git"))?.isFile())) {
+      throw new Error("it is outside the project")
+    }
+    if (root === undefined || !statsOf(cwd)) throw new Error("there is no repository there yet")
+
+    const { argv, flags, operands } = invocation
+    const isFollowed = argv.every(isKnown) && !UNFOLLOWED_FLAGS.some((flag) => flags.has(flag))
+    survey.stake.doubt = isFollowed
+      ? doubtAboutDiscard(rule, root, earlier)
+      : "not all of its arguments can be followed"
+    const gitStake: GitStake = { root, refs: [], keptBy: [], staged: [] }
+    survey.stake.repositories.push(gitStake)
+    const repository = new Repository(root, this.#signal, cwd)
+    // With unknown pathspecs, all that is uncommitted is worth saving.
+    const words = operands.slice(1).map((word) => (isKnown(word) ? word : ":/"))
+    await inspect({ invocation, words, repository, survey, gitStake, doomedRefs: this.#doomedRefs })
+  }
+}

@@ -1,0 +1,129 @@
+// Questions to a repository. None of them writes to it or starts its hooks or helpers.
+import { existsSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { type GitOptions, git, linesOf } from "../git.ts"
+import type { StagedEntry } from "../stake.ts"
+
+export interface Change {
+  path: string
+  /** The working file differs from the index. */
+  isUnstaged: boolean
+  committed: string
+  /** Set if the index differs from the last commit. */
+  staged?: StagedEntry
+}
+
+export interface Listing {
+  tracked: Set<string>
+  /** Tracked, but git has been told not to look at them. */
+  unwatched: string[]
+  /** Not ignored. */
+  untracked: Set<string>
+}
+
+export const ABSENT_MODE = "000000"
+
+export function repositoryRootOf(path: string): string | undefined {
+  for (let folder = path; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder
+    if (folder === dirname(folder)) return undefined
+  }
+}
+
+/** The rest of a `status --porcelain=v2` record after its first `fields` fields. */
+function splitRecord(record: string, fields: number): [string[], string] {
+  const head = record.split(" ", fields)
+  return [head, record.slice(head.join(" ").length + 1)]
+}
+
+export class Repository {
+  #settings: Promise<string[]> | undefined
+
+  /** Pathspecs are read from `cwd`, and every path that is returned is absolute. */
+  constructor(
+    readonly root: string,
+    readonly signal: AbortSignal,
+    readonly cwd = root,
+  ) {}
+
+  run(args: readonly string[], options?: GitOptions): Promise<string> {
+    return git(this.cwd, args, { signal: this.signal, ...options })
+  }
+
+  #readSettings(): Promise<string[]> {
+    const args = ["config", "-z", "--name-only", "--get-regexp", String.raw`^filter\.|^submodule\.recurse$`]
+    this.#settings ??= this.run(args, { noneOn: 1 }).then((output) => linesOf(output, "\0"))
+    return this.#settings
+  }
+
+  async mayRecurseIntoSubmodules(): Promise<boolean> {
+    return (await this.#readSettings()).includes("submodule.recurse")
+  }
+
+  /** Comparing a file runs its filter. Without the filter, the file at worst looks modified. */
+  async #status(untracked: "no" | "normal", pathspecs: readonly string[]): Promise<string[]> {
+    const filters = (await this.#readSettings()).filter((key) => key.startsWith("filter."))
+    const config = Object.fromEntries(filters.map((key) => [key, key.endsWith(".required") ? "false" : ""]))
+    const args = ["status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all", `-u${untracked}`]
+    return linesOf(await this.run([...args, "--", ...pathspecs], { config }), "\0")
+  }
+
+  #changeOf(record: string): Change {
+    const isUnmerged = record.startsWith("u")
+    const [[, state = "", , , mode = "", , committed = "", blob = ""], name] = splitRecord(record, isUnmerged ? 10 : 8)
+    const path = join(this.root, name)
+    if (isUnmerged) return { path, isUnstaged: true, committed: "" }
+    return {
+      path,
+      isUnstaged: state[1] !== ".",
+      committed,
+      staged: state[0] === "." ? undefined : { path: name, mode, blob },
+    }
+  }
+
+  async changes(pathspecs: readonly string[]): Promise<Change[]> {
+    const records = await this.#status("no", pathspecs)
+    return records.filter((record) => /^[1u] /.test(record)).map((record) => this.#changeOf(record))
+  }
+
+  /** Changed and untracked files. An untracked folder stands for all that it holds. */
+  async dirtyFiles(): Promise<Pick<Change, "path" | "committed">[]> {
+    const records = (await this.#status("normal", [])).filter((record) => /^[1u?] /.test(record))
+    return records.map((record) =>
+      record.startsWith("?") ? { path: join(this.root, record.slice(2)), committed: "" } : this.#changeOf(record),
+    )
+  }
+
+  async listing(pathspecs: readonly string[], withUntracked: boolean): Promise<Listing> {
+    const others = withUntracked ? ["--others", "--exclude-standard", "--exclude=node_modules"] : []
+    const output = await this.run(["ls-files", "-z", "-v", "--full-name", "--cached", ...others, "--", ...pathspecs])
+    const listing: Listing = { tracked: new Set(), unwatched: [], untracked: new Set() }
+    for (const line of linesOf(output, "\0")) {
+      const path = join(this.root, line.slice(2))
+      listing[line[0] === "?" ? "untracked" : "tracked"].add(path)
+      if (/^[a-zS]/.test(line)) listing.unwatched.push(path)
+    }
+    return listing
+  }
+
+  /** Nothing if there is no such commit. */
+  async commitOf(revision: string): Promise<string | undefined> {
+    const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]
+    return (await this.run(args, { noneOn: 1 })).trim() || undefined
+  }
+
+  /** The checked-out branch's full name, or `HEAD`. */
+  async currentRef(): Promise<string> {
+    return (await this.run(["symbolic-ref", "--quiet", "HEAD"], { noneOn: 1 })).trim() || "HEAD"
+  }
+
+  async countCommits(revisions: readonly string[]): Promise<number> {
+    return Number(await this.run(["rev-list", "--count", ...revisions, "--"]))
+  }
+
+  /** What `commit` has that the index lacks or has otherwise. */
+  async differences(commit: string, pathspecs: readonly string[]): Promise<string[]> {
+    const args = ["diff-index", "--cached", "-z", "--name-only", "--no-renames", "--ignore-submodules=all", commit]
+    return linesOf(await this.run([...args, "--", ...pathspecs]), "\0").map((name) => join(this.root, name))
+  }
+}

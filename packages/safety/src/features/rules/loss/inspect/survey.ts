@@ -1,0 +1,132 @@
+// What would go with some files and folders.
+import type { Dirent } from "node:fs"
+import { basename, dirname, relative, sep } from "node:path"
+import { messageOf } from "../../../../core/text.ts"
+import { type FileAtStake, Stake } from "../stake.ts"
+import { isToolFolder, TOOL_MARKERS, worthOf } from "./disposable.ts"
+import { type Change, type Listing, Repository, repositoryRootOf } from "./repository.ts"
+import { everythingAt, Pacer, statsOf, walk } from "./walk.ts"
+
+/** With more, git is asked about the whole repository. */
+const MAX_PATHSPECS = 200
+const NOT_IN_GIT: Listing = { tracked: new Set(), unwatched: [], untracked: new Set() }
+
+/** What git knows of the paths in hand. */
+interface Knowledge extends Listing {
+  hasRepository: boolean
+  changed: Map<string, Change | undefined>
+}
+
+export class Survey {
+  readonly stake = new Stake()
+  readonly pacer: Pacer
+  readonly #seen = new Set<string>()
+
+  constructor(
+    readonly projectRoot: string,
+    readonly signal: AbortSignal,
+  ) {
+    this.pacer = new Pacer(signal)
+  }
+
+  /** Folders go whole. `areNamed` says that the command names each file by itself. */
+  async add(paths: readonly string[], areNamed = false): Promise<void> {
+    const roots = new Map<string, string | undefined>()
+    const rootOf = (folder: string) =>
+      (roots.has(folder) ? roots : roots.set(folder, repositoryRootOf(folder))).get(folder)
+    for (const [root, group] of Map.groupBy(paths, (path) => rootOf(dirname(path)))) {
+      const knowledge = await this.#askGit(root, group)
+      await this.pacer.each(group, (path) => {
+        const stats = statsOf(path)
+        if (stats?.isDirectory()) return this.#addFolder(path, knowledge)
+        return stats && this.#addFile(path, knowledge, areNamed)
+      })
+    }
+  }
+
+  /** Keeps what was found so far, and says why it is not all. */
+  giveUp(error: unknown): undefined {
+    this.stake.doubt = this.signal.aborted ? "it is too big to inspect in time" : messageOf(error)
+  }
+
+  /** A file that is known to be at stake. */
+  addModified(path: string, committed?: string): void {
+    this.#seen.add(path)
+    this.stake.files.push({ path, state: "modified", stats: statsOf(path), committed })
+  }
+
+  async #askGit(root: string | undefined, paths: readonly string[]): Promise<Knowledge> {
+    if (root === undefined) return { ...NOT_IN_GIT, hasRepository: false, changed: new Map() }
+    const repository = new Repository(root, this.signal)
+    const pathspecs =
+      paths.length > MAX_PATHSPECS ? [] : paths.map((path) => `:(literal)${relative(root, path) || "."}`)
+    const [listing, changes] = await Promise.all([repository.listing(pathspecs, true), repository.changes(pathspecs)])
+    const changed: Knowledge["changed"] = new Map(listing.unwatched.map((path) => [path, undefined]))
+    for (const change of changes) changed.set(change.path, change)
+    return { ...listing, hasRepository: true, changed }
+  }
+
+  #addFile(path: string, { tracked, untracked, changed, hasRepository }: Knowledge, isNamed = false): void {
+    if (this.#seen.has(path)) return
+    this.#seen.add(path)
+    const isTracked = tracked.has(path)
+    if (isTracked && !changed.has(path)) return void this.stake.companions.push(path)
+    const isIgnored = hasRepository && !isTracked && !untracked.has(path)
+    const names = relative(this.projectRoot, path).split(sep)
+    const worth = isTracked || names.includes(".git") ? "work" : worthOf(names, isIgnored)
+    const stats = worth === "none" ? undefined : statsOf(path)
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) return
+    const state = isTracked ? "modified" : isIgnored ? "ignored" : "untracked"
+    this.stake.files.push({
+      path,
+      state,
+      stats,
+      committed: changed.get(path)?.committed,
+      isMinor: isNamed || worth === "minor",
+    })
+  }
+
+  #addFolder(top: string, knowledge: Knowledge, ownRoot?: string): Promise<void> {
+    const folder = async (path: string, entries: Dirent[]) => {
+      if (ownRoot && path === `${ownRoot}/.git`) return false
+      if (path !== ownRoot && entries.some(({ name }) => name === ".git")) {
+        await this.#addRepository(path)
+        return false
+      }
+      if (!isToolFolder(basename(path)) && !entries.some(({ name }) => TOOL_MARKERS.has(name))) {
+        return this.stake.companions.push(path) > 0
+      }
+      for (const file of knowledge.changed.keys()) if (file.startsWith(`${path}/`)) this.#addFile(file, knowledge)
+      return false
+    }
+    const file = (path: string) => (path === `${ownRoot}/.git` ? undefined : this.#addFile(path, knowledge))
+    return walk(top, { folder, file }, this.pacer)
+  }
+
+  /** A nested repository, a submodule or a worktree. The last two keep their branches elsewhere. */
+  async #addRepository(root: string): Promise<void> {
+    const repository = new Repository(root, this.signal)
+    await this.#addFolder(root, await this.#askGit(root, [root]), root)
+    const data = await everythingAt(`${root}/.git`, this.pacer)
+    const head = await repository.commitOf("HEAD")
+    if (data.length === 1) {
+      const keptBy = ["--glob=refs/*"]
+      const unshared = head ? await repository.countCommits([head, "--not", ...keptBy]) : 0
+      const home = dirname((await repository.run(["rev-parse", "--path-format=absolute", "--git-common-dir"])).trim())
+      if (head && unshared)
+        this.stake.repositories.push({
+          root: home,
+          refs: [{ name: "HEAD", commit: head, unshared }],
+          keptBy,
+          staged: [],
+        })
+      return void this.stake.companions.push(`${root}/.git`)
+    }
+    // A fetched tag may be on no remote branch, so tags are left out.
+    const unshared = await repository.countCommits(["--exclude=refs/tags/*", "--all", "--not", "--remotes"])
+    if (!unshared) return this.pacer.each(data, (path) => void this.stake.companions.push(path))
+    const files: FileAtStake[] = []
+    await this.pacer.each(data, (path) => void files.push({ path, state: "untracked", stats: statsOf(path) }))
+    this.stake.histories.push({ unshared, files })
+  }
+}

@@ -1,0 +1,47 @@
+import { resolve } from "node:path"
+import type { CommandResult } from "../../../../core/feature.ts"
+import { table } from "../../../../core/table.ts"
+import { count, formatBytes, formatTime, oneLine } from "../../../../core/text.ts"
+import { followParent, realDisk } from "../../../../policy/paths/disk.ts"
+import { diskUsage } from "./quota.ts"
+import { restoreSave } from "./restore.ts"
+import { listSaves, type Save } from "./store.ts"
+
+const SHOWN_SAVES = 20
+
+function list(saves: Save[]): CommandResult {
+  if (!saves.length) return { reply: "Nothing has been saved in this project.", data: [] }
+  const rows = saves
+    .slice(-SHOWN_SAVES)
+    .map(({ id, time, command, summary }) => [id, formatTime(time), oneLine(command, 50), oneLine(summary, 100)])
+  const cut =
+    saves.length > SHOWN_SAVES
+      ? `The last ${SHOWN_SAVES} of ${saves.length}; sffmc-safety restore --json lists all.\n`
+      : ""
+  const hint = "Put one back with: restore last, or restore ID [path]"
+  return { reply: `${table([["ID", "TIME", "BEFORE", "SAVED"], ...rows])}\n${cut}${hint}`, data: saves }
+}
+
+/** `args` is empty, or `last` or an id, and then perhaps a path from `directory`. */
+export async function runRestore(args: string, projectRoot: string, directory: string): Promise<CommandResult> {
+  const [, which, path] = /^\s*(\S+)(?: +(.+))?$/s.exec(args.replace(/ +$/, "")) ?? []
+  const all = await listSaves()
+  const saves = all.filter(({ project }) => project === projectRoot)
+  if (!which || which === "list") return list(saves)
+  const name = which.toLowerCase()
+  const save = name === "last" ? saves.findLast(({ isUndo }) => !isUndo) : all.find(({ id }) => id === name)
+  if (!save) return { reply: name === "last" ? list([]).reply : `No save has the id ${which}.`, failed: true }
+
+  const { lines, undo } = await restoreSave(save, path && followParent(resolve(directory, path), realDisk))
+  const reply = [
+    `Restored ${save.id}, from before: ${oneLine(save.command, 100)}`,
+    ...lines.map((line) => `  ${line}`),
+    ...(undo ? [`What that replaced is saved as ${undo.id}.`] : []),
+  ]
+  return { reply: reply.join("\n"), data: { restored: save, undo } }
+}
+
+export async function describeSaves(): Promise<string> {
+  const saves = await listSaves()
+  return `${count(saves.length, "save")} for /restore, ${formatBytes(await diskUsage(saves))}`
+}

@@ -1,0 +1,62 @@
+// Puts commits, stashes and staged contents back into the user's repository.
+import { git, linesOf } from "../git.ts"
+import { ABSENT_MODE, Repository } from "../inspect/repository.ts"
+import type { GitStake, RefAtStake, StagedEntry } from "../stake.ts"
+import type { SavedRepository } from "./store.ts"
+
+const NO_TIME_LIMIT = new AbortController().signal
+const shortName = (ref: string) => ref.replace("refs/heads/", "")
+
+/** The refs and staged entries that restoring would replace. */
+export async function replacedIn({ root, refs, staged }: SavedRepository): Promise<GitStake> {
+  const repository = new Repository(root, NO_TIME_LIMIT)
+  const paths = new Set(staged.map(({ path }) => path))
+  const changes = paths.size ? await repository.changes([]) : []
+  const replaced: RefAtStake[] = []
+  for (const { name, commit, movedTo } of refs) {
+    if (movedTo && movedTo === (await repository.commitOf(name)))
+      replaced.push({ name, commit: movedTo, unshared: 0, movedTo: commit })
+  }
+  const entries = changes.flatMap((change) => (change.staged && paths.has(change.staged.path) ? change.staged : []))
+  return { root, refs: replaced, keptBy: ["--all"], staged: entries }
+}
+
+/** A branch goes back only if nothing has moved it since. Otherwise its commits get a branch of their own. */
+async function restoreRef(repository: Repository, { name, commit, movedTo, stashMessage }: RefAtStake, id: string) {
+  if (stashMessage !== undefined) {
+    const stashes = linesOf(await repository.run(["stash", "list", "--format=%H"]))
+    if (!stashes.includes(commit)) await repository.run(["stash", "store", `--message=${stashMessage}`, commit])
+    return `stash "${stashMessage}"`
+  }
+  const current = await repository.commitOf(name)
+  const isCheckedOut = name === (await repository.currentRef())
+  if (current === commit) return `branch ${shortName(name)}`
+  if (current === undefined || current === movedTo) {
+    const args = isCheckedOut ? ["reset", "--quiet", "--keep", commit] : ["update-ref", name, commit]
+    // `--keep` refuses if a local edit is in the way.
+    if (
+      await repository.run(args).then(
+        () => true,
+        () => false,
+      )
+    )
+      return `branch ${shortName(name)}`
+  }
+  const side = `restored/${id}/${shortName(name).replace(/^HEAD$/, "detached")}`
+  await repository.run(["update-ref", `refs/heads/${side}`, commit])
+  return `the commits of ${shortName(name)}, as branch ${side}`
+}
+
+/** Returns a line for each ref. */
+export async function restoreRefs({ root, refs }: SavedRepository, pack: string, id: string): Promise<string[]> {
+  await git(root, ["unpack-objects", "-q"], { input: Bun.file(pack) })
+  const lines: string[] = []
+  // The oldest stash goes back first, so that the list keeps its order.
+  for (const ref of refs.toReversed()) lines.push(await restoreRef(new Repository(root, NO_TIME_LIMIT), ref, id))
+  return lines
+}
+
+export async function restoreStaged(root: string, staged: readonly StagedEntry[]): Promise<void> {
+  const input = staged.map(({ mode, blob, path }) => `${mode === ABSENT_MODE ? 0 : mode} ${blob}\t${path}\0`).join("")
+  if (input) await git(root, ["update-index", "-z", "--index-info"], { input })
+}
