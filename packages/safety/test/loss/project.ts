@@ -5,16 +5,29 @@ import { listSaves } from "../../src/features/rules/loss/saves/store.ts"
 import { harness } from "../support/harness.ts"
 import { scratchFolder } from "../support/scratch.ts"
 
-const IDENTITY = { GIT_AUTHOR_NAME: "t", GIT_AUTHOR_EMAIL: "t@example.com", GIT_COMMITTER_NAME: "t", GIT_COMMITTER_EMAIL: "t@example.com" }
+const IDENTITY = {
+  GIT_AUTHOR_NAME: "t",
+  GIT_AUTHOR_EMAIL: "t@example.com",
+  GIT_COMMITTER_NAME: "t",
+  GIT_COMMITTER_EMAIL: "t@example.com",
+}
 
 /** Really runs the script. Every path in it must be relative to the scratch folder. */
 export function sh(cwd, script) {
-  const { stdout, stderr, exitCode } = Bun.spawnSync(["bash", "-c", script], { cwd, env: { ...process.env, ...IDENTITY } })
+  const { stdout, stderr, exitCode } = Bun.spawnSync(["bash", "-c", script], {
+    cwd,
+    env: { ...process.env, ...IDENTITY },
+  })
   if (exitCode) throw new Error(`${script}: ${stderr}`)
   return stdout.toString()
 }
 
-const FILES = { "src/a.ts": "a\n", "src/b.ts": "b\n", "notes.md": "notes\n", ".gitignore": "node_modules\ndist\n.env\n*.db\n" }
+const FILES = {
+  "src/a.ts": "a\n",
+  "src/b.ts": "b\n",
+  "notes.md": "notes\n",
+  ".gitignore": "node_modules\ndist\n.env\n*.db\n",
+}
 export const COMMIT_ALL = "git init -qb main && git add -A && git commit -qm first"
 
 /** A committed project, changed by `setup`, with the gate on it. */
@@ -54,7 +67,14 @@ export function snapshot(folder, relative = "") {
       const stats = lstatSync(join(folder, path))
       if (path === ".git") return []
       if (stats.isDirectory()) return [[path, stats.mode], ...Object.entries(snapshot(folder, path))]
-      return [[path, stats.isSymbolicLink() ? `-> ${readlinkSync(join(folder, path))}` : `${stats.mode} ${readFileSync(join(folder, path), "hex")}`]]
+      return [
+        [
+          path,
+          stats.isSymbolicLink()
+            ? `-> ${readlinkSync(join(folder, path))}`
+            : `${stats.mode} ${readFileSync(join(folder, path), "hex")}`,
+        ],
+      ]
     }),
   )
 }

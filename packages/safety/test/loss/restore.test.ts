@@ -44,18 +44,32 @@ test("whatever a destructive command takes, restore brings back byte for byte", 
   const entries = fc.uniqueArray(entry, { selector: ({ path }) => path, maxLength: 10 })
   const property = fc.asyncProperty(entries, fc.constantFrom(...COMMANDS), async (all, destructive) => {
     freshHome()
-    const history = "git switch -qc side && git commit -q --allow-empty -m side && git switch -q main && echo s >> top/kept && git stash -q"
-    const { before, command, directory, sh } = project(history, { ...YES, files: { "top/kept": "1" }, init: `${COMMIT_ALL} && git config core.autocrlf input` })
+    const history =
+      "git switch -qc side && git commit -q --allow-empty -m side && git switch -q main && echo s >> top/kept && git stash -q"
+    const { before, command, directory, sh } = project(history, {
+      ...YES,
+      files: { "top/kept": "1" },
+      init: `${COMMIT_ALL} && git config core.autocrlf input`,
+    })
     const change = (states, text) => {
       const files = all.filter(({ state, kind }) => typeof kind === "number" && states.includes(state))
-      writeFiles(directory, Object.fromEntries(files.map(({ path, bytes }) => [path, Buffer.concat([bytes, Buffer.from(text)])])))
+      writeFiles(
+        directory,
+        Object.fromEntries(files.map(({ path, bytes }) => [path, Buffer.concat([bytes, Buffer.from(text)])])),
+      )
     }
-    place(directory, all.filter(({ state }) => state !== "untracked"))
+    place(
+      directory,
+      all.filter(({ state }) => state !== "untracked"),
+    )
     sh("echo 2 > top/kept && git add -A 2>&1 && git commit -qm second")
     change(["staged", "staged and modified"], "staged")
     sh("git add -A 2>&1 && echo 3 > top/kept && echo u > top/loose")
     change(["modified", "staged and modified"], "modified")
-    place(directory, all.filter(({ state }) => state === "untracked"))
+    place(
+      directory,
+      all.filter(({ state }) => state === "untracked"),
+    )
 
     const original = [snapshot(directory), sh(GIT_STATE)]
     expect(await before("bash", { command: destructive })).toBeUndefined()
@@ -105,5 +119,8 @@ test("a nested repository comes back with its history", async () => {
 })
 
 test.each([["last"], ["0000"], ["--", "-x"]])("restore %s with nothing saved fails clearly", (...args) => {
-  expect(cli(["restore", ...args], { cwd: project().directory })).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/^No/) })
+  expect(cli(["restore", ...args], { cwd: project().directory })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^No/),
+  })
 })

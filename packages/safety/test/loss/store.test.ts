@@ -19,7 +19,11 @@ function saver(directory, file, times, limit = ":") {
       await hooks["tool.execute.before"]({ tool: "bash", sessionID: "s", callID: "c" + i }, { args: { command: "rm ${file}" } })
         .catch((error) => console.log(error.message))
     }`
-  return Bun.spawn(["bash", "-c", `${limit}; exec "$@"`, "-", process.execPath, "-e", script], { cwd: directory, env: process.env, detached: true })
+  return Bun.spawn(["bash", "-c", `${limit}; exec "$@"`, "-", process.execPath, "-e", script], {
+    cwd: directory,
+    env: process.env,
+    detached: true,
+  })
 }
 
 async function withOneSave(setup) {
@@ -45,7 +49,9 @@ test("four processes save at once, from an empty store", async () => {
 test("a kill during a save leaves earlier saves readable, and later ones work", async () => {
   const { directory, verdict, expectFirstSaveWhole } = await withOneSave(random("big.bin", 60e6))
   const child = saver(directory, "big.bin", 1)
-  await until("a half-written object", () => readdirSync(savesFolder(), { recursive: true }).some((name) => name.includes("tmp_obj")))
+  await until("a half-written object", () =>
+    readdirSync(savesFolder(), { recursive: true }).some((name) => name.includes("tmp_obj")),
+  )
   process.kill(-child.pid, "SIGKILL")
   await child.exited
   await expectFirstSaveWhole()

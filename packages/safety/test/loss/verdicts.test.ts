@@ -49,7 +49,11 @@ test.each([
   ["mkdir dist && echo x > dist/app.db", "rm -rf dist", /1 ignored file.*app\.db/],
   ["echo A=1 > .env", "git clean -fx", /1 ignored file.*\.env/],
   ["mkdir dist && echo x > dist/k.js && git add -f dist", "rm -rf dist", /1 modified file/],
-  ["git rm -q notes.md && git commit -qm gone && git tag kept && echo mine > notes.md", "git reset --hard HEAD~1", /1 untracked file/],
+  [
+    "git rm -q notes.md && git commit -qm gone && git tag kept && echo mine > notes.md",
+    "git reset --hard HEAD~1",
+    /1 untracked file/,
+  ],
   [COMMIT, "git reset --hard HEAD~1", /1 commit on no other ref/],
   [SIDE, "git branch -D side", /1 commit on no other ref/],
   [SIDE, "git checkout -B side main", /1 commit on no other ref/],
@@ -101,7 +105,8 @@ test("a file that the user changed before, between or after the agent's edits is
   for (const file of ["src/a.ts", "src/b.ts", "notes.md"]) await edit(file)
   sh("echo user >> src/b.ts && echo user >> notes.md")
   await edit("src/b.ts")
-  for (const file of ["src/a.ts", "src/b.ts", "notes.md"]) expect(await verdict(`git restore ${file}`)).toMatch(/1 modified/)
+  for (const file of ["src/a.ts", "src/b.ts", "notes.md"])
+    expect(await verdict(`git restore ${file}`)).toMatch(/1 modified/)
 })
 
 test("a file that the agent only moved is the user's", async () => {
@@ -124,7 +129,9 @@ test("a script's edits are the agent's only in files that were clean at the user
 test("the write tool and a patch save what they replace", async () => {
   const { before, command } = project(`${EDIT} && echo x > loose.txt`)
   expect(await before("write", { filePath: "src/a.ts", content: "" })).toBeUndefined()
-  expect(await before("apply_patch", { patchText: "*** Begin Patch\n*** Delete File: loose.txt\n*** End Patch" })).toBeUndefined()
+  expect(
+    await before("apply_patch", { patchText: "*** Begin Patch\n*** Delete File: loose.txt\n*** End Patch" }),
+  ).toBeUndefined()
   expect((await command("restore")).reply).toMatch(/src\/a\.ts.*\n.*loose\.txt/)
 })
 
@@ -151,10 +158,14 @@ test("calls that destroy nothing start no process", async () => {
 test("inspecting and saving run no helper and leave the repository as it was", async () => {
   const helpers = ["core.fsmonitor", "filter.x.clean", "filter.x.process", "diff.external"]
   const configure = helpers.map((key) => `git config ${key} 'touch ran; cat'`).join(" && ")
-  const { before, directory } = project(`${COMMIT} && echo '* filter=x' > .gitattributes && echo A > src/b.ts && touch notes.md && ${configure}`, { answer: { kind: "yes" } })
+  const { before, directory } = project(
+    `${COMMIT} && echo '* filter=x' > .gitattributes && echo A > src/b.ts && touch notes.md && ${configure}`,
+    { answer: { kind: "yes" } },
+  )
   const state = () => [snapshot(directory), snapshot(join(directory, ".git"))]
   const untouched = state()
-  for (const command of ["git reset --hard HEAD~1", "rm -r src", "git clean -fdx"]) expect(await before("bash", { command })).toBeUndefined()
+  for (const command of ["git reset --hard HEAD~1", "rm -r src", "git clean -fdx"])
+    expect(await before("bash", { command })).toBeUndefined()
   expect(existsSync(join(directory, "ran"))).toBe(false)
   expect(state()).toEqual(untouched)
 })

@@ -38,7 +38,7 @@ export function excerptOf(call: FinishedCall, redact: (text: string) => string):
   return {
     tool: short(call.tool),
     call: short(redact(subjectOf(call))),
-    error: short(tellingLine(call, redact(call.output))),
+    error: short(tellingLine(call, redact(call.output, "output"))),
     errorClass: errorClassOf(call),
   }
 }

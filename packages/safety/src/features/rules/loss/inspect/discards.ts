@@ -98,6 +98,14 @@ function restore(discard: Discard): Promise<void> {
   return revertFiles(discard, discard.words, source, flags.has("--staged"))
 }
 
+async function removeFiles(discard: Discard): Promise<void> {
+  const { repository, words, survey, gitStake } = discard
+  await revertFiles(discard, words, "HEAD", false)
+  if (survey.stake.isEmpty) return
+  gitStake.staged = await repository.indexEntries(words)
+  for (const { path } of gitStake.staged) survey.stake.companions.push(join(repository.root, path))
+}
+
 async function clean({ invocation: { flags, argv }, words, repository, survey }: Discard): Promise<void> {
   const switches = ["-d", "-x", "-X"].filter((flag) => flags.has(flag))
   const excludes = (flags.get("--exclude") ?? []).map((pattern) => `--exclude=${pattern}`)
@@ -158,7 +166,7 @@ export const DISCARDS: Record<string, (discard: Discard) => Promise<void>> = {
   "git.checkout-paths": checkoutPaths,
   "git.checkout-force": (discard) => revertFiles(discard, [], discard.words[0] ?? "HEAD"),
   "git.restore": restore,
-  "git.rm-force": (discard) => revertFiles(discard, discard.words, "HEAD"),
+  "git.rm-force": removeFiles,
   "git.clean": clean,
   "git.stash-drop": (discard) => dropStashes(discard, discard.survey.stake.doubt !== undefined),
   "git.branch-delete": deleteBranches,

@@ -106,6 +106,15 @@ export class Repository {
     return listing
   }
 
+  /** Files only: a submodule's entry names a commit that this repository does not have. */
+  async indexEntries(pathspecs: readonly string[]): Promise<StagedEntry[]> {
+    const lines = linesOf(await this.run(["ls-files", "-z", "--stage", "--full-name", "--", ...pathspecs]), "\0")
+    return lines.flatMap((line) => {
+      const [, mode = "", blob = "", path] = /^(1[02]\d+) (\w+) 0\t(.*)$/s.exec(line) ?? []
+      return path ? { mode, blob, path } : []
+    })
+  }
+
   /** Nothing if there is no such commit. */
   async commitOf(revision: string): Promise<string | undefined> {
     const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]
