@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:
 import { join } from "node:path"
 import type { Context } from "../../../core/context.ts"
 import { hostStorage } from "../../../core/host-storage.ts"
+import { isRunning } from "../../../core/switch-record.ts"
 import { formatBytes } from "../../../core/text.ts"
 import type { LogSettings } from "../config.ts"
 import { pruneSaved } from "./prune-saved.ts"
@@ -14,10 +15,9 @@ const LONGEST_ROUND_MS = 30 * 60_000
 function isAbandoned(lock: string): boolean {
   try {
     const pid = Number(readFileSync(lock, "utf8"))
-    if (pid) process.kill(pid, 0)
-    return Date.now() - statSync(lock).mtimeMs > LONGEST_ROUND_MS
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH"
+    return (pid > 0 && !isRunning(pid)) || Date.now() - statSync(lock).mtimeMs > LONGEST_ROUND_MS
+  } catch {
+    return false
   }
 }
 
