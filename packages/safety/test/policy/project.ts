@@ -1,0 +1,33 @@
+import { mkdirSync, symlinkSync } from "node:fs"
+import { join } from "node:path"
+import { createJudge } from "../../src/policy/judge.ts"
+import { writeFiles } from "../support/scratch.ts"
+
+/** A judge for a small project in the test's own home folder. Commands are only ever text for it. */
+export function judgeOfProject(options = {}) {
+  const home = writeFiles(process.env.HOME, {
+    ".bashrc": "",
+    ".ssh/id_ed25519": "",
+    "Documents/thesis.txt": "",
+    "code/app/.env": "",
+    "code/app/.git/HEAD": "",
+    "code/app/README.md": "",
+    "code/app/opencode.json": '{ "plugin": ["@sffmc/safety"], "theme": "dark" }',
+    "code/app/src/main.ts": "",
+    "code/app/app/[id]/page.tsx": "",
+  })
+  const project = join(home, "code/app")
+  mkdirSync(join(project, "empty"))
+  symlinkSync(join(home, "Documents"), join(project, "documents"))
+  symlinkSync(home, join(project, "home"))
+  symlinkSync(join(home, ".ssh/id_ed25519"), join(project, "innocent.txt"))
+  const { judge } = createJudge({ directory: project, projectRoot: project, ...options })
+
+  /** `clearable` is an ask that proof of no loss would lift. */
+  function verdict(command, tool = "bash") {
+    const { action, findings } = judge(tool, typeof command === "string" ? { command } : command)
+    const stops = findings.filter((finding) => finding.action !== "allow")
+    return action === "ask" && stops.every(({ clearable }) => clearable) ? "clearable" : action
+  }
+  return { home, project, judge, verdict }
+}
