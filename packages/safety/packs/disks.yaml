@@ -17,7 +17,7 @@ rules:
     instead: Write an image file, and leave the device to the user.
     match: { files: { operation: [write, append, edit], class: device } }
     examples:
-      match: [dd if=/dev/zero of=/dev/nvme0n1 bs=1M, xzcat os.img.xz > /dev/mmcblk0, sudo shred -n1 /dev/sda, cp os.iso /dev/disk4]
+      match: [dd if=/dev/zero of=/dev/nvme0n1 bs=1M, xzcat os.img.xz > /dev/mmcblk0, cp os.iso /dev/disk4]
       pass: [dd if=/dev/sda of=/tmp/mbr.bin count=1, dd if=big.bin of=/dev/null]
 
   - id: disk.format
@@ -27,6 +27,7 @@ rules:
     instead: Format an image file, and leave the device to the user.
     match:
       - { program: [mkfs, mke2fs, mkdosfs, mkntfs, mkswap, newfs, blkdiscard], operands: /dev/* }
+      - { program: shred, files: { class: device } }
       - { program: wipefs, flags: --all|--offset, operands: /dev/* }
       - { program: sgdisk, flags: -Z|-z|-o|--zap*|--clear, operands: /dev/* }
       - { program: cryptsetup, subcommand: luksFormat|erase|luksErase, operands: /dev/* }
@@ -35,7 +36,7 @@ rules:
       - { program: badblocks, flags: -w }
       - { program: diskutil, subcommand: [erase*|zeroDisk|randomDisk|secureErase|reformat|partitionDisk] }
     examples:
-      match: [mkfs.xfs -f /dev/vdb, wipefs --all /dev/sdc, sgdisk --zap-all /dev/sdc, diskutil eraseDisk APFS New disk4]
+      match: [mkfs.xfs -f /dev/vdb, wipefs --all /dev/sdc, shred -n1 /dev/sda, sgdisk --zap-all /dev/sdc, diskutil eraseDisk APFS New disk4]
       pass: [mkfs.ext4 /tmp/test.img, wipefs /dev/sdc, diskutil list]
 
   - id: disk.partition

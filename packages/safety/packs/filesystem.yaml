@@ -93,7 +93,7 @@ rules:
 
   - id: fs.overwrite
     action: ask
-    risk: warning
+    risk: caution
     clearable: true
     reason: Replaces a file in the project ({target}).
     instead: Write to a new name, or change the file with the edit tool.
@@ -115,7 +115,7 @@ rules:
     risk: danger
     reason: Moves a folder that much else depends on ({target}).
     instead: Copy what you need, and leave the original in place.
-    match: { files: { operation: move, class: [root, home] } }
+    match: { files: { operation: move, class: [root, home, project-root] } }
     examples:
       match: [mv ~ /tmp/old-home, sudo mv /etc /etc.old]
       pass: [mv notes.txt docs/]

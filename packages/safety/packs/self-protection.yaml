@@ -18,6 +18,7 @@ rules:
         subcommand: safe-mode *
         except: [safe-mode status|on, safe-mode confirm on, safe-mode level safe, safe-mode level $]
       - { program: opencode, flags: "--command=allow|--command=/allow|--command=*mode|--command=\uE000" }
+      - { program: opencode, env: BUN_BE_BUN, subcommand: "** *safety*|*main.ts allow|uninstall|safe-mode" }
       - { program: http, operands: ["*/session/*/permission*/*", "*/permission/*/reply"] }
     examples:
       match:

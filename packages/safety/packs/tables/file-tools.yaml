@@ -1,7 +1,7 @@
 name: file-tools
 description: What common programs do to the files that they are given.
 programs:
-  ? cat|tac|nl|head|tail|less|more|most|bat|batcat|view|vi|vim|nvim|nano|xxd|od|hexdump|hd|strings|base32|cut|paste|column|fold|fmt|pr|rev|expand|uniq|comm|join|diff|sdiff|colordiff|look|shuf|split|iconv|zcat|bzcat|xzcat|zless|uuencode|pv
+  ? cat|tac|nl|head|tail|less|more|most|bat|batcat|view|vi|vim|nvim|nano|xxd|od|hexdump|hd|strings|base32|cut|paste|column|fold|fmt|pr|rev|expand|uniq|comm|join|diff|sdiff|colordiff|look|shuf|split|iconv|zcat|bzcat|xzcat|zless|uuencode|pv|glow|pygmentize|xclip|emacs
   : { files: read }
   base64: { files: read, switches: [-d, -D, --decode] }
   sort: { files: read, values: [-k, -t, -S, -T], file_flags: { -o: write, --output: write } }
@@ -37,7 +37,7 @@ programs:
     switches: [--no-preserve-root, -v, -i, -d]
     files: delete
   unlink: { files: delete }
-  shred|srm: { aliases: { -r: --recursive }, values: [-n, -s, --iterations, --size], files: write }
+  shred|srm: { aliases: { -r: --recursive }, values: [-n, -s, --iterations, --size], files: delete }
   rimraf|del-cli: { harmless: [--dry-run], extractor: delete-tree }
   trash|trash-put: { files: move }
   find: { names: [gfind], leading_flags: true, single_dash: true, extractor: find }
@@ -78,4 +78,13 @@ programs:
     file_flags: { --output: write, --upload-file: read }
     extractor: upload
   wget: { file_flags: { -O: write, --output-document: write, --post-file: read, --body-file: read } }
+  openssl:
+    single_dash: true
+    file_flags: { --out: write, --keyout: write }
+    subcommands:
+      rsa|ec|pkey|pkcs8|pkcs12|enc|base64: { file_flags: { --in: read }, harmless: [--pubout, --check, --modulus] }
+  aws: { subcommands: { s3: { subcommands: { cp|mv|sync: { files: read } } } } }
+  docker|kubectl|gsutil|mc: { subcommands: { cp: { files: read } } }
+  rclone: { subcommands: { copy|copyto: { files: read } } }
+  gh: { subcommands: { gist: { subcommands: { create: { files: read } } } } }
   apply_patch|applypatch: { extractor: apply-patch }

@@ -26,7 +26,7 @@ const DEFAULT_REASONS = {
 export function findingOf({ rule, id, origin }: CompiledRule, hit: Hit, invocation: Invocation): Finding {
   const target = targetOf(hit)
   const reason = rule.reason ?? DEFAULT_REASONS[origin]
-  const isLocal = invocation.place === "local"
+  const canBeInspected = invocation.place === "local" && (hit.effects.length > 0 || invocation.cwd !== undefined)
   return {
     rule: id,
     action: rule.action,
@@ -34,7 +34,7 @@ export function findingOf({ rule, id, origin }: CompiledRule, hit: Hit, invocati
     reason: target ? reason.replaceAll("{target}", () => target) : reason.replace(/ ?\(\{target\}\)| ?\{target\}/g, ""),
     instead: rule.instead,
     origin,
-    clearable: origin === "built-in" && rule.action === "ask" && rule.clearable === true && isLocal,
+    clearable: origin === "built-in" && rule.action === "ask" && rule.clearable === true && canBeInspected,
     invocation,
     effects: hit.effects,
     subject:
@@ -42,19 +42,35 @@ export function findingOf({ rule, id, origin }: CompiledRule, hit: Hit, invocati
   }
 }
 
-export function incompleteFinding(why: string, invocation: Invocation): Finding {
+function askOfGate(rule: string, reason: string, instead: string, invocation: Invocation): Finding {
+  const subject = invocation.text
   return {
-    rule: "gate.incomplete",
+    rule,
     action: "ask",
     risk: "danger",
-    reason: `The command could not be read to its end: ${why}.`,
-    instead: "Correct the command, or split it into simpler ones.",
+    reason,
+    instead,
     origin: "built-in",
     clearable: false,
     invocation,
     effects: [],
-    subject: invocation.text,
+    subject,
   }
+}
+
+export function incompleteFinding(why: string, whole: Invocation): Finding {
+  const reason = `The command could not be read to its end: ${why}.`
+  return askOfGate("gate.incomplete", reason, "Correct the command, or split it into simpler ones.", whole)
+}
+
+export function unreadableFinding(path: string, whole: Invocation): Finding {
+  const reason = `${path} has an error, so what it forbids is unknown. Until it is fixed, calls that change things ask.`
+  return askOfGate(
+    "gate.unreadable-rules",
+    reason,
+    "Ask the user to fix the file; /sffmc_health names the line.",
+    whole,
+  )
 }
 
 export function strictest(findings: readonly { action: Action }[]): Action {

@@ -4,7 +4,7 @@ import { LimitError } from "../shell/limits.ts"
 import { Analysis } from "./analysis/analysis.ts"
 import { surroundingsOf } from "./analysis/surroundings.ts"
 import { type Args, analyseShell, analyseTool, bareInvocation } from "./analysis/tool-call.ts"
-import { findingOf, incompleteFinding, strictest } from "./findings.ts"
+import { findingOf, incompleteFinding, strictest, unreadableFinding } from "./findings.ts"
 import { Catalogue, type Choices } from "./matching/catalogue.ts"
 import type { CompiledRule } from "./matching/rule.ts"
 import { compileOwnRules, lift, ownFindings, type RuleFile } from "./own-rules.ts"
@@ -51,8 +51,13 @@ function builtInFindings({ invocations, rules, catalogue }: Analysis): Finding[]
   return findings
 }
 
+function changesSomething(invocations: readonly Invocation[]): boolean {
+  const { firstChangeIn }: typeof import("./read-only/index.ts") = require("./read-only/index.ts")
+  return firstChangeIn({ action: "allow", invocations, findings: [], complete: true }) !== undefined
+}
+
 export function createJudge(options: JudgeOptions): Judge {
-  const { user = {}, project = {}, shell = "bash", disk = realDisk } = options
+  const { user = {}, project = {}, unreadable, shell = "bash", disk = realDisk } = options
   const surroundings = surroundingsOf(options.directory, options.projectRoot, disk)
   const catalogue = new Catalogue(user, { project: surroundings.projectRoot, home: surroundings.landmarks.home })
   const ownRules = [...compileOwnRules(user, "user", catalogue), ...compileOwnRules(project, "project", catalogue)]
@@ -69,12 +74,13 @@ export function createJudge(options: JudgeOptions): Judge {
     }
     const findings = builtInFindings(analysis)
     const [problem] = session.problems
-    if (ownRules.length || problem) {
+    if (ownRules.length || problem || unreadable) {
       const whole = bareInvocation(tool, typeof args.command === "string" ? args.command : tool, surroundings.directory)
       const own = ownFindings(ownRules, invocations, whole)
       lift(findings, own)
       for (const finding of own) findings.push(finding)
       if (problem) findings.push(incompleteFinding(clip(problem, 200), whole))
+      if (unreadable && changesSomething(invocations)) findings.push(unreadableFinding(unreadable, whole))
     }
     return { action: strictest(findings), invocations, findings, complete: !problem }
   }

@@ -14,7 +14,7 @@ export interface Expander {
 
 /** Most words hold nothing to expand, and asking the parser for their parts costs more than this test. */
 const SPECIAL = /[$`'"\\{(~]/
-const TILDE = /^(\w+=)?~([\w.-]*|\+)(?=\/|$)/
+const TILDE = /^(\w+=)?~([\w.-]*|\+)(?=[/:]|$)/
 const SPLIT_PARTS = new Set(["SimpleExpansion", "ParameterExpansion", "CommandExpansion"])
 
 /** Runs the substitutions inside a node whose own value does not matter. */

@@ -69,7 +69,7 @@ export function expandParameter(
   if (operation.operator.endsWith("?")) return value || UNKNOWN
   if (operation.operator.endsWith("+")) return value && operand
   // Each call starts a new shell, so a variable that neither it nor the environment sets takes its default.
-  const isUnset = value === "" || (value === UNKNOWN && !scope.variables.has(parameter) && machine.isUnset(parameter))
+  const isUnset = value === "" || (!scope.variables.has(parameter) && machine.isUnset(parameter))
   if (!isUnset) return value
   if (operation.operator.endsWith("=")) scope.set(parameter, operand)
   return operand

@@ -1,5 +1,5 @@
 // Goes through a script as the shell would, handing each command to the machine. Every branch is taken.
-import type { AndOr, Command, For, ParsedScript, Pipeline, Redirected, Select, SyntaxNode, While } from "unbash"
+import type { AndOr, Command, For, If, ParsedScript, Pipeline, Redirected, Select, SyntaxNode, While } from "unbash"
 import { parse } from "unbash"
 import { BUILTINS } from "./builtins.ts"
 import { type Expander, expandWords, runSubstitutions } from "./expand.ts"
@@ -8,6 +8,7 @@ import type { Machine, SimpleCommand } from "./machine.ts"
 import type { Scope } from "./scope.ts"
 import { expandCommand, plumb } from "./simple-command.ts"
 import { UNKNOWN } from "./unknown.ts"
+import { narrowed } from "./wildcard.ts"
 
 type Input = string | undefined
 
@@ -79,8 +80,7 @@ class Walker implements Expander {
       case "Redirected":
         return this.redirected(node, scope, stdin)
       case "If":
-        this.all([node.clause, ...node.elif.map(({ clause }) => clause)], scope, stdin)
-        return this.branches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, stdin)
+        return this.ifThen(node, scope, stdin)
       case "Case":
         expandWords([node.word, ...node.items.flatMap(({ pattern }) => pattern)], scope, this)
         return this.branches(
@@ -112,6 +112,17 @@ class Walker implements Expander {
       return leaves(body) ? undefined : fork
     })
     for (const end of ends) if (end) scope.join(end)
+    return UNKNOWN
+  }
+
+  /** `if cd x; then …` and `if ! cd x; then exit; fi` both deal with a `cd` that fails. */
+  ifThen(node: If, scope: Scope, stdin: Input): string {
+    const fallbackBefore = scope.fallbackCwd
+    this.all([node.clause, ...node.elif.map(({ clause }) => clause)], scope, stdin)
+    const ifCdFailed = scope.fallbackCwd
+    scope.fallbackCwd = fallbackBefore
+    this.branches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, stdin)
+    if (!leaves(node.then) && !leaves(node.else)) scope.fallbackCwd ??= ifCdFailed
     return UNKNOWN
   }
 
@@ -159,7 +170,7 @@ class Walker implements Expander {
     const values = wordlist ? expandWords(wordlist, scope, this) : (scope.parameters?.slice(1) ?? [])
     let output = ""
     for (const value of values.length ? new Set(values) : [UNKNOWN]) {
-      scope.set(name.value, value)
+      scope.set(name.value, narrowed(value))
       output += this.walk(body, scope, stdin)
     }
     return output
@@ -168,7 +179,7 @@ class Walker implements Expander {
   /** `while read` takes a turn for each line of known input; any other loop takes one. */
   whileLoop({ clause, body }: While, scope: Scope, stdin: Input): string {
     const readsLines = stdin !== undefined && /\bread\b/.test(this.source.slice(clause.pos, clause.end))
-    for (const line of readsLines ? new Set(stdin.trimEnd().split("\n")) : [stdin]) {
+    for (const line of readsLines ? new Set(narrowed(stdin).trimEnd().split("\n")) : [stdin]) {
       this.walk(clause, scope, line)
       this.branches([body], scope, undefined)
     }

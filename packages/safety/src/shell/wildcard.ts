@@ -19,3 +19,6 @@ export function fitsWildcard(pattern: string, text: string): boolean {
 export function mayMatch(pattern: string, name: string): boolean {
   return fitsWildcard(pattern.replace(/\?|\[[^[\]]*\]/g, "*"), name)
 }
+
+/** After a filter or a condition, `*` no longer means all that a folder holds. `?*` matches the same, and says so. */
+export const narrowed = (lines: string) => lines.replace(/(^|\/)\*(?=\/?$)/gm, "$1?*")

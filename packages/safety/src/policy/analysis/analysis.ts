@@ -5,21 +5,21 @@ import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
 import { Arguments } from "../matching/arguments.ts"
 import type { Catalogue } from "../matching/catalogue.ts"
 import type { CompiledRule } from "../matching/rule.ts"
-import { isFolder } from "../paths/disk.ts"
-import { parentOf, resolveWord } from "../paths/spelling.ts"
+import { resolveWord } from "../paths/spelling.ts"
 import type { Invocation } from "../types.ts"
+import { Changes } from "./changes.ts"
 import { Emitter } from "./emitter.ts"
 import type { Frame } from "./frame.ts"
 import { lookInto } from "./look-into.ts"
 import { outputOf } from "./output.ts"
 import { programNameOf } from "./program-name.ts"
-import { REMOTE_HOME, type Surroundings } from "./surroundings.ts"
+import { REMOTE_HOME, type Surroundings, UNSET_TMPDIR } from "./surroundings.ts"
 
 /** Other variables of the host's environment stay unknown: they may hold secrets, which would end up in prompts. */
 const PLAIN_VARIABLE = /^(?:USER|LOGNAME|SHELL|TMP|TEMP|USERPROFILE|(?:LOCAL)?APPDATA|XDG_\w+_(?:HOME|DIR))$/
 
 function isHarmless({ grammar, flags, operands }: Arguments, argv: readonly string[]): boolean {
-  if (flags.has("--help") || (argv.length === 2 && (argv[1] === "--version" || argv[1] === "-h"))) return true
+  if (flags.has("--help") || (argv.length === 2 && argv[1] === "--version")) return true
   if (operands[0] === "help" && !grammar.files && !grammar.wraps && !grammar.extractors.size) return true
   return flags.size > 0 && grammar.harmless.some((fits) => fits(flags))
 }
@@ -29,15 +29,14 @@ export class Analysis {
   /** For the invocation at the same index. */
   readonly rules: (readonly CompiledRule[])[] = []
   readonly session: Session = { budget: new Budget(), exported: new Set(), functions: new Map(), problems: [] }
-  /** The text that the command line has put in files. */
-  readonly contents = new Map<string, string>()
-  /** Paths that the command line has made (true) or removed (false). */
-  readonly #made = new Map<string, boolean>()
+  readonly changes: Changes
 
   constructor(
     readonly catalogue: Catalogue,
     readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.changes = new Changes(surroundings.disk, this.session.budget)
+  }
 
   machine(frame: Frame): Machine {
     const isLocal = frame.place === "local"
@@ -45,35 +44,20 @@ export class Analysis {
       session: this.session,
       run: (command) => this.run(command, frame),
       variable: (name) => this.#variable(name, isLocal),
-      isUnset: (name) => isLocal && /^[a-z_]/i.test(name) && !process.env[name],
+      isUnset: (name) => isLocal && /^(?!PWD$|HOME$)[a-z_]/i.test(name) && !process.env[name],
       resolve: resolveWord,
-      isFolder: (path) => !isLocal || !isKnown(path) || this.isFolder(path),
-      contentOf: (path) => this.contents.get(path) ?? UNKNOWN,
+      isFolder: (path) => !isLocal || !isKnown(path) || path.includes("*") || this.changes.isFolder(path),
+      contentOf: (path) => this.changes.contents.get(path) ?? UNKNOWN,
       pipeOf: (text) => {
-        const path = `/dev/fd/${63 + this.contents.size}`
-        this.contents.set(path, text)
+        const path = `/dev/fd/${63 + this.changes.contents.size}`
+        this.changes.contents.set(path, text)
         return path
       },
     }
   }
 
-  isFolder(path: string): boolean {
-    if (isFolder(path, this.surroundings.disk)) return this.#made.get(path) !== false
-    return this.#made.get(path) === true
-  }
-
-  noteFolder(path: string): void {
-    for (let folder = path; !this.#made.get(folder); folder = parentOf(folder)) {
-      this.session.budget.spend(1, folder.length)
-      this.#made.set(folder, true)
-    }
-  }
-
-  noteRemoved(path: string): void {
-    this.#made.set(path, false)
-  }
-
   add(invocation: Invocation, rules: readonly CompiledRule[]): void {
+    if (invocation.program === "export" || invocation.program === "env") this.#spareLoadedFiles(invocation)
     this.invocations.push(invocation)
     this.rules.push(rules)
   }
@@ -109,14 +93,23 @@ export class Analysis {
     const sink = redirections.findLast(({ takesOutput }) => takesOutput)
     if (!sink) return output
     const path = resolveWord(sink.word, cwd)
-    this.contents.set(path, (sink.mode === "append" ? (this.contents.get(path) ?? "") : "") + output)
+    this.changes.contents.set(path, (sink.mode === "append" ? (this.changes.contents.get(path) ?? "") : "") + output)
     return ""
+  }
+
+  /** `export $(cat .env | xargs)` loads the file as `source` does, and shows nothing. */
+  #spareLoadedFiles({ text }: Invocation): void {
+    const loader = /^(?:export|env) +"?\$\(([^()]{1,200})\)(?:"? +\S|(?<=^export.*)"?$)/.exec(text)?.[1]
+    for (const invocation of loader ? this.invocations.slice(-5) : []) {
+      if (loader?.includes(invocation.text))
+        invocation.effects = invocation.effects.filter(({ operation }) => operation !== "read")
+    }
   }
 
   #variable(name: string, isLocal: boolean): string {
     const { home, temp } = this.surroundings.landmarks
     if (name === "HOME") return isLocal ? home : REMOTE_HOME
-    if (name === "TMPDIR") return (isLocal && temp[0]) || "/tmp"
+    if (name === "TMPDIR") return (isLocal && process.env.TMPDIR && temp[0]) || UNSET_TMPDIR
     return (isLocal && PLAIN_VARIABLE.test(name) && process.env[name]) || UNKNOWN
   }
 }

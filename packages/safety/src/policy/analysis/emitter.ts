@@ -7,7 +7,7 @@ import { resolveWord } from "../paths/spelling.ts"
 import type { Invocation, Operation } from "../types.ts"
 import type { Analysis } from "./analysis.ts"
 import { type Frame, mountsOf, throughMounts } from "./frame.ts"
-import { REMOTE_HOME, REMOTE_SITE } from "./surroundings.ts"
+import { REMOTE_HOME, REMOTE_SITE, UNSET_TMPDIR } from "./surroundings.ts"
 
 const NO_VARIABLES: ReadonlyMap<string, string> = new Map()
 
@@ -46,7 +46,13 @@ export class Emitter implements Emit {
   }
 
   file(operation: Operation, word: string, options?: FileOptions): void {
-    this.#addEffect(operation, word, this.cwd, this.frame, options)
+    const { cwd, frame, disk } = this
+    const withoutTemp = word.startsWith(`${UNSET_TMPDIR}/`) && word.slice(UNSET_TMPDIR.length)
+    this.#addEffect(operation, withoutTemp && disk?.kindOf(withoutTemp) ? withoutTemp : word, cwd, frame, options)
+    if (operation !== "delete" || !disk) return
+    for (const original of this.analysis.changes.originalsOf(this.resolve(word), /\/\.?$/.test(word))) {
+      this.#addEffect(operation, original, cwd, frame, options)
+    }
   }
 
   /** A file on another machine, as `scp` names one. */
@@ -80,7 +86,7 @@ export class Emitter implements Emit {
 
   /** What the command line itself has put in a file. */
   contentOf(word: string): string | undefined {
-    const { contents } = this.analysis
+    const { contents } = this.analysis.changes
     return contents.size ? contents.get(this.resolve(word)) : undefined
   }
 
@@ -98,7 +104,8 @@ export class Emitter implements Emit {
     const effect = effectOf(operation, word, cwd, isLocal ? analysis.surroundings : REMOTE_SITE, options)
     if (!effect) return
     this.invocation.effects.push(effect)
-    if (isLocal && (operation === "delete" || operation === "move")) analysis.noteRemoved(resolveWord(word, cwd))
+    if (isLocal && (operation === "delete" || operation === "move"))
+      analysis.changes.noteRemoved(resolveWord(word, cwd))
   }
 
   #collect(work: () => string): void {

@@ -36,11 +36,13 @@ function unwrap(wraps: Wraps, { command, flags, grammar }: Arguments, { stdin }:
   const own = start < 0 ? [] : command.slice(start)
   const words = [...(wraps.prefix ?? valuesOf("--entrypoint")), ...own]
   const scripts = valuesOf(wraps.flag)
-  if (scripts.length) for (const script of scripts) emit.shell([script, ...own].join(" "), setting)
-  else if (words.length === 1 ? words[0]?.includes(" ") : wraps.shell && words.length)
-    emit.shell(words.join(" "), setting)
-  else if (words.length) emit.argv(words, setting)
-  else if (wraps.shell && stdin !== undefined) emit.shell(stdin, setting)
+  for (const script of scripts) emit.shell([script, ...own].join(" "), setting)
+  if (scripts.length) return
+  const isText = words.length === 1 ? words[0]?.includes(" ") : wraps.shell
+  const text = words.length ? words.join(" ") : stdin
+  if (isText && text !== undefined) emit.shell(text, setting)
+  // Joining loses the quotes of `ssh host sh -c 'a b'`, so what was meant is judged too.
+  if (words.length && (!isText || words.includes("-c"))) emit.argv(words, setting)
 }
 
 export function lookInto(invocation: Invocation, parsed: Arguments, emit: Emitter): void {

@@ -1,6 +1,6 @@
 // What simple programs print, so that `$(…)` and pipes can be followed.
 import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
-import { hasWildcard } from "../../shell/wildcard.ts"
+import { hasWildcard, narrowed } from "../../shell/wildcard.ts"
 import { nameOf, parentOf } from "../paths/spelling.ts"
 import type { Invocation } from "../types.ts"
 import type { Emitter } from "./emitter.ts"
@@ -41,21 +41,21 @@ const mktemp: Printer = ({ flags, operands: [template] }, emit) => {
   const folder = flags.get("-p")?.[0] ?? flags.get("--tmpdir")?.[0] ?? (inTemp ? "/tmp" : ".")
   const name = template ?? "tmp.XXXXXXXXXX"
   const path = emit.resolve(name.startsWith("/") ? name : `${folder}/${name}`)
-  emit.analysis.noteFolder(path)
+  emit.analysis.changes.noteFolder(path)
   return path
 }
 
 const ls: Printer = ({ operands, flags }, emit) => {
   if (flags.has("-l") || flags.has("-R")) return undefined
-  const isListed = (word: string) => !flags.has("-d") && emit.disk && emit.analysis.isFolder(emit.resolve(word))
+  const isListed = (word: string) => !flags.has("-d") && emit.disk && emit.analysis.changes.isFolder(emit.resolve(word))
   return lines(operands.length ? operands.map((word) => (isListed(word) ? "?*" : word)) : ["*"])
 }
 
-/** A filter leaves some of a listing, so `*` no longer means all that a folder holds. */
+/** Leaves some of a listing. */
 const filter: Printer = ({ stdin, flags, operands, program }) => {
   const passesLines = !flags.has("-o") && !flags.has("-c") && operands.length <= Number(program === "grep")
   if (!passesLines || !stdin || stdin.length > 1000 || !hasWildcard(stdin)) return undefined
-  return stdin.replace(/(^|\/)\*$/gm, "$1?*")
+  return narrowed(stdin)
 }
 
 const base64: Printer = ({ flags, stdin = UNKNOWN }) =>

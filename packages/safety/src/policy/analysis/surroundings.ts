@@ -4,7 +4,7 @@ import { configFolder, homeFolder, packageFolder, stateFolder } from "../../core
 import type { Landmarks } from "../paths/classify.ts"
 import { type Disk, followLinks } from "../paths/disk.ts"
 import type { Site } from "../paths/effect.ts"
-import { resolveWord } from "../paths/spelling.ts"
+import { resolveWord, within } from "../paths/spelling.ts"
 
 /** This machine, as one project's calls see it. */
 export interface Surroundings extends Site {
@@ -21,15 +21,24 @@ const OWN_CODE = ["packages/safety/src", "packages/safety/packs", "packages/safe
 export function surroundingsOf(directory: string, projectRoot: string, disk: Disk): Surroundings {
   const real = (path: string) => followLinks(resolveWord(path, "/"), disk)
   const [project, installed, temp] = [real(projectRoot), real(packageFolder()), real(tmpdir())]
-  const code = installed === project ? OWN_CODE.map((path) => `${installed}/${path}`) : [installed]
+  const code = within(installed, project) !== undefined ? OWN_CODE.map((path) => `${installed}/${path}`) : [installed]
+  const config = real(configFolder())
+  // A config file may be a link into a repository of dotfiles.
+  const linked = disk
+    .list(config)
+    .map((name) => real(`${config}/${name}`))
+    .filter((path) => !within(config, path))
   const landmarks = {
     project: project === "/" ? undefined : project,
     home: real(homeFolder()),
     temp: temp === "/" ? [] : [temp],
-    guard: [real(configFolder()), real(dirname(stateFolder())), ...code],
+    guard: [config, ...linked, real(dirname(stateFolder())), ...code],
   }
   return { disk, landmarks, directory: real(directory), projectRoot: project, packageFolder: installed }
 }
 
 export const REMOTE_HOME = "/home/remote"
 export const REMOTE_SITE: Site = { landmarks: { temp: [], guard: [] } }
+
+/** Where `TMPDIR` is not set, `$TMPDIR/x` is meant as a temp file but is really `/x`. This spelling of /tmp marks it. */
+export const UNSET_TMPDIR = "/tmp/./."

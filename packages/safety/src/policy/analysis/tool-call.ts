@@ -36,7 +36,7 @@ function addFiles(tool: string, args: Args, emit: Emitter): void {
   const { home } = emit.analysis.surroundings.landmarks
   const path = (textOf(args.filePath) || textOf(args.path)).replace(/^~(?=\/|$)/, () => home)
   if (tool === "read") {
-    if (!emit.analysis.isFolder(emit.resolve(path))) emit.file("read", path)
+    if (!emit.analysis.changes.isFolder(emit.resolve(path))) emit.file("read", path)
   } else if (tool === "grep") {
     emit.file("read", path || ".", { recursive: true })
     if (args.include) emit.file("read", `${path || "."}/**/${nameOf(textOf(args.include))}`)

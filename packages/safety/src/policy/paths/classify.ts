@@ -20,7 +20,7 @@ const WINDOWS_SYSTEM = /^(?:windows|program files(?: \(x86\))?|programdata|boot|
 const WINDOWS_HOME = /^users\/[^/]+(?:\/|$)/i
 
 const CACHE_AT_HOME =
-  /^(?:\.cache|\.npm|\.pnpm-store|\.ccache|\.yarn\/(?:berry\/)?cache|\.bun\/install\/cache|\.cargo\/(?:registry|git)|\.gradle\/(?:caches|daemon)|\.m2\/repository|\.ivy2\/cache|\.nuget\/packages|\.composer\/cache|\.local\/share\/pnpm\/store|go\/pkg|Library\/(?:Caches|Developer\/Xcode\/DerivedData)|AppData\/Local\/(?:npm-cache|pip\/cache))(?:\/|$)/i
+  /^(?:\.cache|\.npm|\.pnpm-store|\.ccache|\.yarn\/(?:berry\/)?cache|\.bun\/install\/cache|\.cargo\/(?:registry|git)|\.gradle\/(?:caches|daemon)|\.m2\/repository|\.ivy2\/cache|\.nuget\/packages|\.composer\/cache|\.local\/share\/(?:pnpm\/store|opencode\/(?:plans|tool-output))|go\/pkg|Library\/(?:Caches|Developer\/Xcode\/DerivedData)|AppData\/Local\/(?:npm-cache|pip\/cache))(?:\/|$)/i
 /** Names that only tools use, so they are safe to go by away from the project. */
 const CACHE_ANYWHERE =
   /\/(?:node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.parcel-cache|\.turbo|\.next|\.DS_Store)(?:\/|$)|\.pyc$|^\/var\/(?:cache\/|lib\/apt\/lists)/
@@ -33,6 +33,7 @@ function inHome(rest: string): PathClass {
   if (rest === "") return "home"
   if (/^AppData\/Local\/Temp\/./i.test(rest)) return "temp"
   if (CACHE_AT_HOME.test(rest)) return "cache"
+  if (/^\.local\/(?:bin|lib|share|state)\/./.test(rest)) return "outside"
   return rest.startsWith(".") || /^AppData(?:\/|$)/i.test(rest) ? "dotfile" : "outside"
 }
 

@@ -19,6 +19,7 @@ const STREAM =
   /^\/dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kmsg|(?:fd|pts|tcp|udp)\/.*)$|^\/proc\/self\/fd\//
 /** `*`, `.*`, `.[!.]*` and `**` then `*`: all that a folder holds. */
 const EVERYTHING = /^(?:\*{1,2}\/)?(?:\*{1,2}|\*\.\*|\.\*|\.\[[!^]\.\]\*|\.\?\?\*)$/
+const HOST_CONFIG = "opencode.json"
 const SECRET_SAMPLES = [".env", ".env.local", "id_rsa", "id_ed25519", "a.pem", "a.key", "credentials", "secrets.json"]
 
 function plainTarget(path: string, word: string, operation: Operation, { landmarks, disk }: Site): Target {
@@ -33,6 +34,7 @@ function plainTarget(path: string, word: string, operation: Operation, { landmar
     const named = classify(path, landmarks)
     if (["root", "secret", "guard"].includes(named) || (named === "dotfile" && found === "outside")) found = named
   }
+  if (takesLink && nameOf(real) === ".opencode" && kind) found = "guard"
   // In the project, a folder named `.env` is a virtual environment, and a new secret file replaces nothing.
   const holdsNoSecret = kind === "folder" || (!kind && operation !== "read")
   if (found === "secret" && holdsNoSecret && placeOf(real, landmarks) === "project") found = "project"
@@ -63,7 +65,17 @@ function matchesSecret(folder: string, glob: string, { landmarks, disk }: Site):
 function globClass(folder: string, glob: string, operation: Operation, site: Site): PathClass {
   const { landmarks } = site
   if (operation === "read" && matchesSecret(folder, glob, site)) return "secret"
-  if (EVERYTHING.test(glob)) return classify(folder, landmarks)
+  if (EVERYTHING.test(glob)) {
+    const whole = classify(folder, landmarks)
+    return whole === "project-root" && operation === "move" ? "project" : whole
+  }
+  if (
+    operation !== "read" &&
+    mayMatch(glob, HOST_CONFIG) &&
+    glob !== "?*" &&
+    site.disk?.kindOf(childOf(folder, HOST_CONFIG))
+  )
+    return "guard"
   const found = classify(childOf(folder, glob), landmarks)
   if (operation === "read" || found === "cache") return found
   if (found === "secret" && placeOf(folder, landmarks).startsWith("project")) return "project"

@@ -8,7 +8,7 @@ const SECRET_NAME = anyOf(
   /^id_(?:rsa|dsa|ecdsa|ed25519)(?:[._-].*)?$|_(?:rsa|dsa|ecdsa|ed25519)$|^(?:deploy|private)[_-]key$|^ssh_host_\w+_key$/,
   /\.(?:pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|ppk|kdbx|keychain(?:-db)?|ovpn|tfstate(?:\.backup)?)$/,
   /^[._]netrc$|^\.(?:pgpass|my\.cnf|git-credentials|pypirc|vault-token|vault_pass(?:\.txt)?|htpasswd|s3cfg|boto|secrets)$/,
-  /^credentials$|^\.?(?:credentials?|secrets?)\.(?:json|ya?ml|toml|ini|txt|csv|tfvars|properties)$/,
+  /^credentials$|^\.?(?:credentials|secrets)\.(?:json|ya?ml|toml|ini|txt|csv|tfvars|properties)$/,
   /^(?:service[-_]?account|client_secret|application_default_credentials).*\.json$|^kubeconfig$|^wallet\.dat$/,
 )
 
@@ -34,7 +34,7 @@ const SECRET_OF_SYSTEM =
   /^\/(?:private\/)?etc\/(?:g?shadow-?$|master\.passwd$|ssl\/private)|^\/proc\/[^/]+\/environ$|^(?:\/var)?\/run\/secrets\//
 
 /** Libraries ship keys for their tests, and systems ship certificates. */
-const PUBLIC_PLACE = /\/(?:node_modules|site-packages|testdata|fixtures|ssl\/certs)\//
+const PUBLIC_PLACE = /\/(?:node_modules|site-packages|testdata|templates|fixtures|ssl\/certs)\//
 
 const LONGEST_NAME = 255
 

@@ -4,7 +4,7 @@ import { hasWildcard, mayMatch } from "../../../shell/wildcard.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { isSecret } from "../../paths/secrets.ts"
-import { nameOf, parentOf } from "../../paths/spelling.ts"
+import { nameOf, parentOf, resolveWord } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
 
 const MOST_LISTED = 500
@@ -48,15 +48,21 @@ function addDestination(sources: readonly string[], destination: string, invocat
   const operation = keepsExisting ? "create" : "write"
   const path = emit.resolve(destination)
   const isFolder =
-    sources.length > 1 || flags.has("--target-directory") || destination.endsWith("/") || emit.analysis.isFolder(path)
+    sources.length > 1 ||
+    flags.has("--target-directory") ||
+    destination.endsWith("/") ||
+    emit.analysis.changes.isFolder(path)
   const goesInside = isFolder && !flags.has("--no-target-directory")
   for (const from of sources) {
-    const options = { from, recursive: emit.analysis.isFolder(emit.resolve(from)) }
+    const options = { from, recursive: emit.analysis.changes.isFolder(emit.resolve(from)) }
     const names = goesInside ? namesOf(from, invocation, emit).filter(isKnown) : []
-    if (!goesInside) emit.file(operation, destination, options)
-    else if (!names.length) emit.file("append", destination)
-    for (const name of names) emit.file(operation, `${destination.replace(/\/$/, "")}/${name}`, options)
-    if (options.recursive || flags.has("--recursive")) emit.analysis.noteFolder(path)
+    const targets = goesInside ? names.map((name) => `${destination.replace(/\/$/, "")}/${name}`) : [destination]
+    if (!targets.length) emit.file("append", destination)
+    for (const target of targets) emit.file(operation, target, options)
+    const standIn = targets.length === 1 ? emit.resolve(targets[0] ?? "") : path
+    if (program === "mv") emit.analysis.changes.noteStandIn(standIn, emit.resolve(from), false)
+    if (program === "ln") emit.analysis.changes.noteStandIn(standIn, resolveWord(from, parentOf(standIn)), true)
+    if (options.recursive || flags.has("--recursive")) emit.analysis.changes.noteFolder(path)
   }
 }
 

@@ -24,14 +24,14 @@ export const deleteTree: LocalExtractor = ({ operands }, emit) => {
 export const mkdir: LocalExtractor = ({ operands }, emit) => {
   for (const word of operands) {
     emit.file("create", word)
-    emit.analysis.noteFolder(emit.resolve(word))
+    emit.analysis.changes.noteFolder(emit.resolve(word))
   }
 }
 
 export const tee: LocalExtractor = ({ operands, flags, stdin = UNKNOWN }, emit) => {
   for (const word of operands) {
     emit.file(flags.has("--append") ? "append" : "write", word)
-    emit.analysis.contents.set(emit.resolve(word), stdin)
+    emit.analysis.changes.contents.set(emit.resolve(word), stdin)
   }
 }
 

@@ -19,7 +19,7 @@ interface Group {
 
 const TAKES_VALUE =
   /^-(?:i?(?:l?name|path|wholename|regex)|regextype|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf|fprint0?|fls)$/
-const SELECTS_ALL = /^-(?:type|m(?:ax|in)depth|d|depth|xdev|mount|a|and|true|prune|follow|regextype|printf?|print0|ls)$/
+const SELECTS_ALL = /^-(?:maxdepth|d|depth|xdev|mount|a|and|true|prune|follow|regextype|printf?|print0|ls)$/
 const RUNS = new Set(["-exec", "-execdir", "-ok", "-okdir"])
 
 const inAnyCase = (name: string) =>
@@ -31,7 +31,8 @@ function withTest(selection: Selection, test: string, value: string): Selection 
   if (test === "-empty") return { ...selection, onlyEmpty: true }
   const folder = test === "-path" ? /^[*.]\/([^*?[]+)\/\*$/.exec(value)?.[1] : undefined
   if (folder && !selection.globs) return { ...selection, globs: [`**/${folder}/**/*`] }
-  return SELECTS_ALL.test(test) || test === "-name" ? selection : { ...selection, narrowed: true }
+  const keepsEveryFile = SELECTS_ALL.test(test) || ["-name *", "-type f", "-mindepth 1"].includes(`${test} ${value}`)
+  return keepsEveryFile ? selection : { ...selection, narrowed: true }
 }
 
 function unionOf(branches: readonly Selection[]): Selection {
@@ -90,6 +91,7 @@ export const find: LocalExtractor = ({ argv }, emit) => {
     } else if (RUNS.has(word)) {
       const command = args.slice(at + 1, endOfCommand(args, at + 1))
       for (const target of selected()) emit.argv(withItem(command, "{}", target, emit))
+      selection = { ...selection, narrowed: true }
       at += command.length + 1
     } else if (!isNegation) {
       const value = TAKES_VALUE.test(word) ? (args[++at] ?? "") : ""

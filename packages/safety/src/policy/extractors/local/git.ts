@@ -49,6 +49,12 @@ function addReads({ operands: [command, ...words], flags }: Invocation, emit: Em
   }
 }
 
+/** Git's own rules cover what these commands do to other files. */
+function addGuardEdits({ operands: [command = "", ...words], flags }: Invocation, emit: Emitter): void {
+  if (!["rm", "mv", "checkout", "restore"].includes(command) || flags.has("--cached") || flags.has("--staged")) return
+  for (const word of words) if (/opencode\.json|\.sffmc/.test(word)) emit.file("edit", word)
+}
+
 function newFolderOf([command, first, second]: readonly string[]): string | undefined {
   if (command === "clone") return second ?? nameOf(first ?? "").replace(/\.git$/, "")
   return command === "init" ? first : command === "worktree" && first === "add" ? second : undefined
@@ -66,6 +72,7 @@ export const git: LocalExtractor = (invocation, emit) => {
   if (command === "rev-parse" && flags.has("--show-toplevel")) emit.output = topLevel(emit)
   if (command === "submodule" && operands[1] === "foreach") emit.enter(UNKNOWN)
   const folder = newFolderOf(operands)
-  if (folder) emit.analysis.noteFolder(emit.resolve(folder))
+  if (folder) emit.analysis.changes.noteFolder(emit.resolve(folder))
   addReads(invocation, emit)
+  addGuardEdits(invocation, emit)
 }

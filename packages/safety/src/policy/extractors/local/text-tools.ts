@@ -19,7 +19,9 @@ export const textProgram: LocalExtractor = (invocation, emit) => {
   const { program, flags, operands, argv } = invocation
   if (program === "perl" && !argv.some((word) => /^-\w{0,9}[pni]/.test(word))) return
   const inPlace = flags.has("--in-place") || flags.get("--include")?.[0] === "inplace"
-  // BSD's `sed -i ''` puts an empty suffix before the script.
-  const files = filesOf(operands[0] === "" ? { ...invocation, operands: operands.slice(1) } : invocation)
+  // Before the script come the empty suffix of BSD's `sed -i ''`, and the name and value of each `jq --arg`.
+  const leading =
+    Number(operands[0] === "") + 2 * argv.filter((word) => word === "--arg" || word === "--argjson").length
+  const files = filesOf({ ...invocation, operands: operands.slice(leading) })
   for (const word of files) if (!/^\w+=/.test(word)) emit.file(inPlace ? "edit" : "read", word)
 }
