@@ -99,6 +99,7 @@ rules:
     instead: Write to a new name, or change the file with the edit tool.
     match: { tool: bash, files: { operation: write, class: project, exists: true } }
     examples:
+      match: [echo x > README.md, cp /dev/null README.md]
       pass: [echo x > brand-new.txt, echo x >> README.md]
 
   - id: fs.overwrite-outside
@@ -108,6 +109,7 @@ rules:
     instead: Write to a new name.
     match: { files: { operation: write, class: outside, exists: true } }
     examples:
+      match: [echo x > ~/notes.txt]
       pass: [echo x > ~/brand-new.txt]
 
   - id: fs.move-landmark

@@ -13,3 +13,6 @@ rules:
         - "* ** delete|destroy|purge|truncate|wipe|erase|terminate|flushall|flushdb|uninstall"
         - "* ** drop|remove|reset|clear table*|database*|db|schema|collection*|index|bucket|branch|volume|container|repo*|project|user|file*|directory|all"
       except: "* get|list|search|read|describe|preview|check"
+    examples:
+      match: [github_delete_repository, postgres_drop_table, jira_deleteIssue, kube_pods_delete]
+      pass: [github_list_issues, github_remove_label, playwright_drag_and_drop, drive_list_delete_markers]

@@ -5,7 +5,7 @@ export const LIMITS = {
   /** Of all the words and scripts that it expands to. */
   expanded: 16_000_000,
   /** Commands and words together, counting each turn of a loop. */
-  steps: 100_000,
+  steps: 200_000,
   /** Of groups, substitutions, functions, wrappers and shells inside each other. */
   depth: 64,
   variables: 500,

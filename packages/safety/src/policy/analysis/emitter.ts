@@ -9,6 +9,8 @@ import type { Analysis } from "./analysis.ts"
 import { type Frame, mountsOf, throughMounts } from "./frame.ts"
 import { REMOTE_HOME, REMOTE_SITE, UNSET_TMPDIR } from "./surroundings.ts"
 
+/** Looking at the disk costs this many times more than a word. */
+const STEPS_OF_A_FILE = 10
 const NO_VARIABLES: ReadonlyMap<string, string> = new Map()
 
 /** Records what one invocation does. The extractors for local programs also ask it about the disk. */
@@ -92,7 +94,7 @@ export class Emitter implements Emit {
 
   #addEffect(operation: Operation, word: string, cwd: string, frame: Frame, options?: FileOptions): void {
     const { analysis } = this
-    analysis.session.budget.spend(1, word.length + cwd.length)
+    analysis.session.budget.spend(STEPS_OF_A_FILE, word.length + cwd.length)
     if (frame.container) {
       const { mounts, outer } = frame.container
       for (const { inside, outside } of throughMounts(resolveWord(word, cwd), options?.recursive ?? false, mounts)) {

@@ -11,5 +11,5 @@ export function programNameOf(word: string | undefined, cwd: string, { packageFo
   const path = resolveWord(word, cwd)
   if (OWN_ENTRY.test(path) || within(packageFolder, path) === "") return OWN_PROGRAM
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1)
-  return isKnown(name) ? name.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$|(?<=.)@[^@]*$/, "") : UNKNOWN
+  return isKnown(name) ? name.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$|(?<=.)(?:@[^@]*|==[^=]*)$/, "") : UNKNOWN
 }

@@ -51,10 +51,10 @@ export const dump: LocalExtractor = ({ program, flags }, emit) => {
 /** The scripts that a client is given by name, or that are redirected into it or its wrapper, with their text. */
 function scriptsOf(invocation: Invocation, words: string[], emit: Emitter): Map<string, string | undefined> {
   const scripts = new Map<string, string | undefined>()
-  const { contents, surroundings } = emit.analysis
+  const { changes, surroundings } = emit.analysis
   const add = (path: string, isLocal: boolean) => {
     if (!SCRIPT_EXTENSION.test(path) || scripts.has(path)) return
-    const written = contents.get(path)
+    const written = changes.contents.get(path)
     scripts.set(path, written ?? (isLocal && isKnown(path) ? surroundings.disk.read(path) : undefined))
   }
   for (const word of words) if (SCRIPT_EXTENSION.test(word)) add(emit.resolve(word), invocation.place === "local")
