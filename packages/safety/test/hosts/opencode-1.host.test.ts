@@ -74,6 +74,12 @@ describe("OpenCode 1", () => {
     expect(of("turn.stopping")).toHaveLength(2)
   })
 
+  test("a slash command's arguments stay text", async () => {
+    const session = await server.session()
+    expect(await session.command("echo", "!`touch expanded`")).toBe("You said !`touch expanded`.")
+    expect(server.exists("expanded")).toBe(false)
+  })
+
   test("run --command prints the reply and exits 0, with no model call", async () => {
     await using stage = stageOf(OPENCODE_1, { plugins: [PROBE] })
     const { stdout, exitCode, requests } = await stage.run([], ["--command", "echo", "hello"])

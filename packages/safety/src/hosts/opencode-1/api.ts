@@ -77,7 +77,7 @@ export interface Config {
   shell?: string
   provider?: Fields
   enabled_providers?: string[]
-  agent?: Fields
+  agent?: Record<string, Fields | undefined>
   permission?: Fields
   command?: Fields
   skills?: { paths?: string[] }

@@ -14,6 +14,8 @@ export interface Connection {
   asker: Asker
   notices: Notices
   stub: Stub
+  /** The agents that the config gives a model of their own. */
+  agentsWithModels: Set<string>
 }
 
 const PLUMBING = [
@@ -53,5 +55,5 @@ export function connect(client: Client, directory: string): Connection {
     notify: (notice) => notices.show(notice),
     plumbing: () => PLUMBING,
   }
-  return { client, host, sessions, asker, notices, stub: new Stub() }
+  return { client, host, sessions, asker, notices, stub: new Stub(), agentsWithModels: new Set() }
 }

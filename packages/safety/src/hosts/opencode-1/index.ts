@@ -8,11 +8,14 @@ import { createRequestHooks } from "./requests.ts"
 import { CONFIRM_TOOL } from "./stub.ts"
 import { createToolHooks } from "./tools.ts"
 
+/** A template that expands to nothing. Given the arguments, the host would run any !`command` in them. */
+const NO_ARGUMENTS = "$999999"
+
 /** Starts the features, and returns the hooks that OpenCode 1 calls. Waiting for the client here would hang the host. */
 export async function server(input: unknown, start: Start): Promise<object> {
   const { client, directory = process.cwd() } = (input ?? {}) as { client: Client; directory?: string }
   const connection = connect(client, directory)
-  const { host, sessions, asker, stub } = connection
+  const { host, sessions, asker, stub, agentsWithModels } = connection
   const safety = await start(host)
   const { hooks } = safety
   const tools = createToolHooks(connection, safety)
@@ -32,12 +35,13 @@ export async function server(input: unknown, start: Start): Promise<object> {
 
   async function configure(config: Config) {
     host.shell = config.shell ?? host.shell
+    for (const [name, agent] of Object.entries(config.agent ?? {})) if (agent?.model) agentsWithModels.add(name)
     stub.register(config)
     const registrations: Registrations = { commands: [], skills: [] }
     await hooks.config?.(registrations)
     const commands = registrations.commands.map(({ name, description }) => [
       name,
-      { description, template: "$ARGUMENTS" },
+      { description, template: NO_ARGUMENTS },
     ])
     config.command = { ...config.command, ...Object.fromEntries(commands) }
     config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), ...registrations.skills] }

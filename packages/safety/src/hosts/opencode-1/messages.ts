@@ -23,7 +23,10 @@ function verbatim(text: string): string {
   return `${fence}\n${text}\n${fence}`
 }
 
-export function createMessageHooks({ client, sessions, notices, stub }: Connection, { hooks }: Safety) {
+export function createMessageHooks(
+  { client, sessions, notices, stub, agentsWithModels }: Connection,
+  { hooks }: Safety,
+) {
   async function command(input: { command: string; arguments: string; sessionID: string }, host: { parts: Part[] }) {
     notices.release()
     const { sessionID } = input
@@ -69,7 +72,7 @@ export function createMessageHooks({ client, sessions, notices, stub }: Connecti
     notices.release()
     const isHuman = !session.parentID && !parts.every(isSynthetic)
     if (isHuman) await session.handling
-    if (!input.model) followLastSwitch(session, message)
+    if (!input.model && !agentsWithModels.has(message.agent)) followLastSwitch(session, message)
     await replaceStub(client, session, message)
     Object.assign(session, { user: message, leftModel: undefined, prompted: true })
     if (isHuman) await announce(session, sessionID)

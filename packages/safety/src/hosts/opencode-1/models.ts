@@ -45,10 +45,10 @@ export async function switchModel(client: Client, session: Session, choice: Mode
   else await resubmit(client, user)
 }
 
-/** For a message that names no model: the host may have chosen one just before our last switch was stored. */
+/** For a message that inherits the session's model: the host may have read it just before our last switch was stored. */
 export function followLastSwitch(session: Session, message: UserMessage): void {
   const { user, leftModel } = session
-  if (user?.agent !== message.agent || !leftModel || modelIdOf(leftModel) !== modelIdOf(message.model)) return
+  if (!user || !leftModel || modelIdOf(leftModel) !== modelIdOf(message.model)) return
   message.model = user.model
   session.recordIsStale = true
 }
