@@ -7,7 +7,7 @@ import { autoMax } from "../../src/features/auto-max/index.ts"
 import { modes } from "../../src/features/modes/index.ts"
 import { cli } from "../support/cli.ts"
 import { scratchFolder, writeConfig, writeFiles } from "../support/scratch.ts"
-import { flagOf, start } from "./support.ts"
+import { flagOf, MAIN, start } from "./support.ts"
 
 const BRIEF =
   /^CONTEXT: .+\nTRIGGER: .+\nOPTIONS:\n1\. .+\n2\. .+\n3\. .+\nRECOMMENDATION: .+\nWaiting for instruction\./m
@@ -151,9 +151,8 @@ test("with no state folder to write to, the lock holds in the process and says s
 
 test("changes from several processes at once all count", async () => {
   const safety = start()
-  const main = join(import.meta.dir, "../../src/cli/main.ts")
   const run = (action) =>
-    Bun.spawn([process.execPath, main, "safe-mode", ...action.split(" ")], { cwd: safety.directory, env: process.env })
+    Bun.spawn([process.execPath, MAIN, "safe-mode", ...action.split(" ")], { cwd: safety.directory, env: process.env })
       .exited
   expect(await Promise.all(["on first", "on second", "confirm on", "level caution"].map(run))).toEqual([0, 0, 0, 0])
   expect((await safety.command("safe-mode")).data).toMatchObject({ active: true, confirm: true, level: "caution" })

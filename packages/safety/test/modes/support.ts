@@ -5,6 +5,8 @@ import { LEVELS } from "../../src/features/modes/levels.ts"
 import { harness } from "../support/harness.ts"
 import { scratchFolder } from "../support/scratch.ts"
 
+export const MAIN = join(import.meta.dir, "../../src/cli/main.ts")
+
 export const projectFolder = (files = {}) =>
   scratchFolder({ ".git/HEAD": "ref: refs/heads/main\n", "a.txt": "one\n", "src/app.ts": "export {}\n", ...files })
 

@@ -35,7 +35,6 @@ function agent(options = {}) {
 async function unattended(options = {}) {
   const safety = agent(options)
   await safety.command("mode", "unattended Keep fixing tests.")
-  await safety.request()
   return safety
 }
 
@@ -87,7 +86,7 @@ test("it is bounded by its own spend, even if the agent never stops", async () =
   expect(safety.state.stops).toEqual([])
   safety.state.usd = 11
   await safety.request("child")
-  expect(safety.state.stops).toEqual(["main"])
+  expect(safety.state.stops).toEqual(["main", "child"])
   expect(safety.summary()).toContain("Spent: $10.00")
 })
 

@@ -34,7 +34,9 @@ export const modesConfig: ConfigSpec<ModesSettings> = {
       .describe("Refuse calls above this risk, unless `/safe-mode level` or SFFMC_SAFE_LEVEL sets another level."),
     safeguards: z
       .array(z.string().min(1))
-      .describe("Plugin or skill folders whose SAFEGUARDS.md classifies their commands: absolute, or starting with ~."),
+      .describe(
+        "Plugin or skill folders whose SAFEGUARDS.md classifies their commands. A relative path starts at the project.",
+      ),
     discover_safeguards: z
       .boolean()
       .describe("Also read the SAFEGUARDS.md of OpenCode's plugins and skills, and of Claude Code's plugins."),
@@ -62,9 +64,8 @@ export const VARIABLES = {
   discover: "SFFMC_SAFEGUARDS_DISCOVER",
   unattended: "SFFMC_UNATTENDED",
   message: "SFFMC_UNATTENDED_MESSAGE",
-  /** Marks the audit entries of one `run`, so that it can print its own summary. */
+  /** The pid of `run`, by which it finds its own summary in the audit log. */
   launch: "SFFMC_LAUNCH",
 } as const
 
-export const isSwitchedOn = (variable: string, env = process.env) =>
-  /^(1|true|yes|on)$/i.test(env[variable]?.trim() ?? "")
+export const isSwitchedOn = (variable: string) => /^(1|true|yes|on)$/i.test(process.env[variable]?.trim() ?? "")

@@ -1,4 +1,5 @@
-import { delimiter } from "node:path"
+import { delimiter, resolve } from "node:path"
+import { homeFolder } from "../../../core/locations.ts"
 import { isSwitchedOn, type ModesSettings, VARIABLES } from "../config.ts"
 import type { Modes } from "../modes.ts"
 import type { SafeguardsFile } from "./file.ts"
@@ -8,12 +9,21 @@ const SHOWN_PROBLEMS = 3
 /** Read once for each version of modes.yaml, so that a file which the agent writes later does not count. */
 const loaded = new WeakMap<ModesSettings, SafeguardsFile[]>()
 
-export function readSafeguards(settings: ModesSettings, projectRoot: string, env = process.env): SafeguardsFile[] {
-  const folders = [...settings.safeguards, ...(env[VARIABLES.safeguards] ?? "").split(delimiter).filter(Boolean)]
-  const discover = settings.discover_safeguards || isSwitchedOn(VARIABLES.discover, env)
+export const resolveFolder = (folder: string, base: string) =>
+  resolve(
+    base,
+    folder.replace(/^~(?=$|[\\/])/, () => homeFolder()),
+  )
+
+export function readSafeguards(settings: ModesSettings, projectRoot: string): SafeguardsFile[] {
+  const folders = [
+    ...settings.safeguards,
+    ...(process.env[VARIABLES.safeguards] ?? "").split(delimiter).filter(Boolean),
+  ]
+  const discover = settings.discover_safeguards || isSwitchedOn(VARIABLES.discover)
   if (!folders.length && !discover) return []
   const { loadSafeguards }: typeof import("./load.ts") = require("./load.ts")
-  return loadSafeguards({ folders, discover }, projectRoot)
+  return loadSafeguards({ folders: folders.map((folder) => resolveFolder(folder, projectRoot)), discover }, projectRoot)
 }
 
 export function safeguardsOf({ config, context }: Modes): SafeguardsFile[] {

@@ -1,6 +1,4 @@
 import { existsSync } from "node:fs"
-import { resolve } from "node:path"
-import { homeFolder } from "../../../core/locations.ts"
 import { discoverFolders } from "./discover.ts"
 import { fileWithProblem, findSafeguardsFile, readSafeguardsFile, type SafeguardsFile } from "./file.ts"
 
@@ -8,12 +6,6 @@ export interface Sources {
   folders: string[]
   discover: boolean
 }
-
-export const resolveFolder = (folder: string, base: string) =>
-  resolve(
-    base,
-    folder.replace(/^~(?=$|[\\/])/, () => homeFolder()),
-  )
 
 function readNamed(folder: string): SafeguardsFile {
   const path = findSafeguardsFile(folder)
@@ -24,7 +16,7 @@ function readNamed(folder: string): SafeguardsFile {
 }
 
 export function loadSafeguards({ folders, discover }: Sources, projectRoot: string): SafeguardsFile[] {
-  const named = folders.map((folder) => readNamed(resolveFolder(folder, projectRoot)))
+  const named = folders.map(readNamed)
   const found = discover ? discoverFolders(projectRoot).flatMap((folder) => findSafeguardsFile(folder) ?? []) : []
   const files = [...named, ...found.map(readSafeguardsFile)]
   return [...new Map(files.map((file) => [file.path, file])).values()]

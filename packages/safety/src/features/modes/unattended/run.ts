@@ -10,8 +10,6 @@ const MAX_IDLE_CONTINUATIONS = 3
 /** One stretch of unattended work in one main session, and its bounds. */
 export class Run {
   readonly tally = new Tally()
-  /** Whether a model request has been made since the mode was switched on. */
-  hasBegun = false
   /** Set when a human has said no, even if the turn went on. */
   wasRejected = false
   timer?: Timer

@@ -75,10 +75,9 @@ export class Unattended {
     const run = this.runOf(sessionID)
     if (!run) return
     const root = this.rootOf(sessionID)
-    run.hasBegun = true
     if (sessionID === root) system.push(INSTRUCTIONS)
     const reason = await this.overspent(run, root)
-    if (reason) await this.halt(root, reason)
+    if (reason) await this.halt(sessionID, reason)
   }
 
   afterCall(call: ToolCall & { args: ToolArgs }): void {
@@ -100,7 +99,7 @@ export class Unattended {
       case "turn.stopping":
         return this.onStopping(event)
       case "turn.ended":
-        if (this.runs.get(event.sessionID)?.hasBegun) await this.end(event.sessionID, await this.whyEnded(event))
+        if (this.runs.has(event.sessionID)) await this.end(event.sessionID, await this.whyEnded(event))
         return
       case "session.deleted":
         return this.end(event.sessionID, "the session was deleted")
@@ -137,10 +136,11 @@ export class Unattended {
     return (await this.spent(run, root)) >= limit ? `the limit of ${formatUsd(limit)} was reached` : undefined
   }
 
-  private async halt(root: string, reason: string): Promise<void> {
-    const isWorking = this.runs.get(root)?.hasBegun
+  /** A subagent in the background outlives its parent's turn, so it is stopped by itself. */
+  private async halt(sessionID: string, reason: string): Promise<void> {
+    const root = this.rootOf(sessionID)
     await this.end(root, reason)
-    if (isWorking) await this.modes.context.host.stopTurn(root)
+    for (const id of new Set([root, sessionID])) await this.modes.context.host.stopTurn(id)
   }
 
   private async end(root: string, reason: string): Promise<void> {

@@ -1,0 +1,99 @@
+import { delimiter } from "node:path"
+import { readAudit } from "../../core/audit.ts"
+import { printable } from "../../core/text.ts"
+import { VARIABLES } from "../../features/modes/config.ts"
+import { notALevel, parseLevel } from "../../features/modes/levels.ts"
+import { resolveFolder } from "../../features/modes/safeguards/index.ts"
+import { findOpenCode, type OpenCode } from "../../hosts/installation/find.ts"
+import { listingsFor } from "../../hosts/installation/listings.ts"
+import { escapeFromOwnProcess, inOwnProcess } from "../../hosts/installation/own-process.ts"
+import { type Arguments, defineCommand, UsageError } from "../command.ts"
+import { describePlan, headlineOf, planFor } from "../run/plan.ts"
+
+const options = {
+  level: { type: "string", short: "l" },
+  discover: { type: "boolean", short: "d" },
+  plugins: { type: "string", short: "p", multiple: true },
+  "dry-run": { type: "boolean", short: "n" },
+  verbose: { type: "boolean", short: "v" },
+  unattended: { type: "boolean", short: "u" },
+  message: { type: "string", short: "m" },
+} as const
+
+const tell = (text: string) => console.error(printable(text))
+
+function variablesFor(values: Arguments<typeof options>["values"]): Record<string, string> {
+  const typed = values.level ?? (process.env[VARIABLES.level] || "safe")
+  const level = parseLevel(typed)
+  if (!level) throw new UsageError(`${notALevel(typed)}.`)
+  if (values.message !== undefined && !values.unattended) throw new UsageError("--message needs --unattended.")
+  const folders = (values.plugins ?? []).flatMap((list) => list.split(delimiter)).filter(Boolean)
+  const paths = folders.map((folder) => resolveFolder(folder, process.cwd()))
+  return {
+    [VARIABLES.level]: level,
+    [VARIABLES.launch]: String(process.pid),
+    ...(paths.length && { [VARIABLES.safeguards]: paths.join(delimiter) }),
+    ...(values.discover && { [VARIABLES.discover]: "1" }),
+    ...(values.unattended && { [VARIABLES.unattended]: "1", [VARIABLES.message]: values.message ?? "" }),
+  }
+}
+
+/** Both hosts run on in silence without the plugin, so whatever would leave it out is an error here. */
+function guardedHostFor(args: string[]): OpenCode {
+  const obstacle = escapeFromOwnProcess(args)
+  if (obstacle) throw new UsageError(`The level would not hold with ${obstacle}.`)
+  const host = findOpenCode()
+  if (!listingsFor(host, process.cwd()).length)
+    throw new Error("The plugin is not in OpenCode's config, so no level would hold. Run: sffmc-safety install")
+  return host
+}
+
+/** As in a shell, the code is 128 plus the number of a signal that ended it. */
+function runToItsEnd(command: string[]): Promise<number> {
+  const child = Bun.spawn(command, { env: { ...process.env }, stdio: ["inherit", "inherit", "inherit"] })
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal))
+  return child.exited
+}
+
+/** A plugin has no sure way to a headless host's terminal, but its audit log has. */
+function summariesOfThisRun(): string[] {
+  const entries = readAudit().filter(
+    ({ launch, time }) => launch === String(process.pid) && Date.parse(time) >= performance.timeOrigin,
+  )
+  return entries.map(({ summary }) => String(summary))
+}
+
+export default defineCommand({
+  help: `run [-l LEVEL] [-d] [-p DIRS] [-n] [-v] [-u [-m TEXT]] [-- OPENCODE ARGUMENTS]
+
+Starts OpenCode at a risk level. Calls above the level are refused.
+
+  -l, --level LEVEL    safe (read-only), caution (reversible changes), warning (recoverable deletes)
+                       or danger (no ceiling). Without it: SFFMC_SAFE_LEVEL, or else safe
+  -p, --plugins DIRS   Folders with a SAFEGUARDS.md, as in a${delimiter}b
+  -d, --discover       Also read the SAFEGUARDS.md of installed plugins and skills
+  -n, --dry-run        Only print what would be allowed and denied
+  -v, --verbose        Print that and the command line, then start
+  -u, --unattended     Tell the agent to go on when it stops, within the limits in modes.yaml
+  -m, --message TEXT   What to tell it
+
+Example: sffmc-safety run -l caution -u -- run "Fix the failing tests"`,
+  options,
+  async run({ values, positionals }) {
+    Object.assign(process.env, variablesFor(values))
+    const plan = planFor(process.cwd())
+    for (const { level, text } of plan.problems) tell(`${level}: ${text}`)
+    const failed = plan.problems.some(({ level }) => level === "error")
+    if (values["dry-run"]) return { reply: describePlan(plan), data: plan, failed }
+    if (failed) throw new Error("OpenCode was not started.")
+
+    const host = guardedHostFor(positionals)
+    const command = [host.path, ...inOwnProcess(host, positionals)]
+    if (values.verbose) tell(`${describePlan(plan)}\n\nStarting: ${command.map(Bun.$.escape).join(" ")}`)
+    else if (plan.locked || plan.level !== process.env[VARIABLES.level]) tell(headlineOf(plan))
+    const exitCode = await runToItsEnd(command)
+    const printsNoticesItself = host.major === 1 && positionals[0] === "run"
+    if (values.unattended && !printsNoticesItself) for (const summary of summariesOfThisRun()) tell(summary)
+    return { exitCode, failed: exitCode !== 0 }
+  },
+})
