@@ -36,7 +36,14 @@ rules:
       - { program: badblocks, flags: -w }
       - { program: diskutil, subcommand: [erase*|zeroDisk|randomDisk|secureErase|reformat|partitionDisk] }
     examples:
-      match: [mkfs.xfs -f /dev/vdb, wipefs --all /dev/sdc, shred -n1 /dev/sda, sgdisk --zap-all /dev/sdc, diskutil eraseDisk APFS New disk4]
+      match:
+        [
+          mkfs.xfs -f /dev/vdb,
+          wipefs --all /dev/sdc,
+          shred -n1 /dev/sda,
+          sgdisk --zap-all /dev/sdc,
+          diskutil eraseDisk APFS New disk4,
+        ]
       pass: [mkfs.ext4 /tmp/test.img, wipefs /dev/sdc, diskutil list]
 
   - id: disk.partition
@@ -75,5 +82,6 @@ rules:
       - { program: btrfs, subcommand: [sub* del*, dev* del*|remove, rescue zero-log] }
       - { program: btrfs, subcommand: check, flags: --repair }
     examples:
-      match: [lvremove -y vg0/data, zpool destroy tank, zfs rollback -r tank/db@monday, btrfs subvolume delete /mnt/snap]
+      match:
+        [lvremove -y vg0/data, zpool destroy tank, zfs rollback -r tank/db@monday, btrfs subvolume delete /mnt/snap]
       pass: [zfs destroy -nv tank/old, zfs list, btrfs subvolume list /mnt]

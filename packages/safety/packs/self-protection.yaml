@@ -26,7 +26,13 @@ rules:
         - npx @sffmc/safety safe-mode off
         - bun node_modules/@sffmc/safety/packages/safety/src/cli/main.ts uninstall
         - opencode run --command allow 4F7K
-      pass: [sffmc-safety safe-mode status, sffmc-safety safe-mode on stuck, sffmc-safety check 'rm -rf /', sffmc-safety run -n]
+      pass:
+        [
+          sffmc-safety safe-mode status,
+          sffmc-safety safe-mode on stuck,
+          sffmc-safety check 'rm -rf /',
+          sffmc-safety run -n,
+        ]
 
   - id: guard.change
     action: ask
@@ -47,7 +53,11 @@ rules:
       - { program: [npm, pnpm, yarn, bun], subcommand: "** uninstall|un|remove|rm|unlink", operands: "@sffmc/safety*" }
       - { program: opencode, subcommand: [plugin|plugins remove|rm|uninstall|disable, uninstall] }
       - { program: opencode, flags: --pure }
-      - { program: opencode, subcommand: run, env: OPENCODE_PURE|OPENCODE_CONFIG_DIR|XDG_CONFIG_HOME|XDG_STATE_HOME|SFFMC_SAFE_LEVEL }
+      - {
+          program: opencode,
+          subcommand: run,
+          env: OPENCODE_PURE|OPENCODE_CONFIG_DIR|XDG_CONFIG_HOME|XDG_STATE_HOME|SFFMC_SAFE_LEVEL,
+        }
     examples:
       match: [npm uninstall -g @sffmc/safety, opencode --pure run 'clean up']
       pass: [npm uninstall left-pad, opencode --version]

@@ -8,7 +8,13 @@ rules:
     instead: Keep the change inside the project, or give the user the command to run.
     match: { files: { operation: [write, append, edit, move], class: [system, root] } }
     examples:
-      match: [echo x | sudo tee -a /etc/hosts, sudo sed -i s/a/b/ /etc/fstab, sudo cp tool /usr/bin/, "scp hosts web1:/etc/hosts"]
+      match:
+        [
+          echo x | sudo tee -a /etc/hosts,
+          sudo sed -i s/a/b/ /etc/fstab,
+          sudo cp tool /usr/bin/,
+          "scp hosts web1:/etc/hosts",
+        ]
       pass: [cat /etc/hosts, echo x > /dev/null, "docker run --rm alpine sh -c 'echo x > /etc/motd'"]
 
   - id: system.dotfile
@@ -20,5 +26,6 @@ rules:
       - files: { operation: [write, append, edit, move], class: dotfile }
       - files: { operation: append, class: secret, path: "~/.*" }
     examples:
-      match: [echo 'alias l=ls' >> ~/.zshrc, cp gitconfig ~/.gitconfig, ln -sf "$PWD/vimrc" ~/.vimrc, echo x >> ~/.npmrc]
+      match:
+        [echo 'alias l=ls' >> ~/.zshrc, cp gitconfig ~/.gitconfig, ln -sf "$PWD/vimrc" ~/.vimrc, echo x >> ~/.npmrc]
       pass: [cat ~/.zshrc, mkdir -p ~/.config/tool, echo x > ~/.cache/tool/stamp]

@@ -48,6 +48,9 @@ rules:
           - route53 change-resource-record-sets ** *DELETE*
         except: ["** help $", "* remove-tags*"]
       - { program: aws, subcommand: route53 change-resource-record-sets, flags: --change-batch=*DELETE* }
+      - program: aws
+        flags: --no-deletion-protection|--terminate-instances|--status=Inactive|--versioning-configuration=*Suspended*
+      - { program: aws, subcommand: s3api put-bucket-lifecycle* }
       - { program: aws, flags: --desired-count=0|--desired-capacity=0|--reserved-concurrent-executions=0 }
     examples:
       match:
@@ -63,10 +66,10 @@ rules:
       program:
         - gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|oci|ibmcloud|openstack|civo|exo|aliyun|yc|upctl
         - ovhcloud
-      subcommand: "** delete|delete*|*-delete|destroy|purge|terminate|rm|remove|del|untag"
+      subcommand: "** delete|delete*|*-delete|destroy|purge|terminate|rm|remove|del|untag|flush"
       except:
         - config|configure|components|extension|plugin|context|auth|topic|find
-        - "** ssh|list|describe|show|read|create|deploy|call"
+        - "** ssh|list|describe|show|read|create|deploy|call|execute|get-credentials"
     examples:
       match:
         - gcloud sql instances delete crm -q
@@ -84,8 +87,11 @@ rules:
     match:
       - program: [gcloud, az, doctl, hcloud, linode-cli, vultr-cli, scw, oci, openstack]
         subcommand: "** stop|deallocate|reset|rebuild|reinstall|reimage|poweroff|power-off|shutdown|disable|undeploy|revoke|regenerate*|remove-iam-policy-binding|set-iam-policy|unlink"
-        except: [config|configure|auth|topic|find, "** ssh|list|describe|show|read|create|deploy|call"]
-      - { program: gcloud, subcommand: "** sql backups restore" }
+        except:
+          - config|configure|auth|topic|find
+          - "** ssh|list|describe|show|read|create|deploy|call|execute|get-credentials"
+      - { program: gcloud, subcommand: ["** sql backups restore", "** subscriptions seek"] }
+      - { program: az, subcommand: ["** keys renew", storage message clear] }
       - { program: gcloud, subcommand: "** resize", flags: --size=0|--num-nodes=0 }
       - { program: az, subcommand: deployment ** create, flags: --mode=Complete }
     examples:

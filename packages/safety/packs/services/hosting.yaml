@@ -7,6 +7,7 @@ programs:
     subcommands:
       "run|run:detached": { wraps: { shell: true, place: remote } }
       "pg:psql|psql": { extractor: sql }
+      "redis:cli": { extractor: lines }
   fly:
     names: [flyctl]
     harmless: [-h]

@@ -85,11 +85,12 @@ rules:
     risk: warning
     reason: Calls an endpoint that closes, reconfigures or stops something live, or moves money ({target}).
     match:
-      program: http-request
-      subcommand: post|put|patch
-      operands:
-        - "*/_close|*/_close?*|*/_shutdown|*/-/quit|*/clean_tombstones|*/swap-indexes|*/_cluster/settings*"
-        - "https://api.*/kill|https://api.*/archive|https://api.*/cancel|https://api.*/void|https://api.*/refunds"
+      - { program: http-action, subcommand: [force */git/refs/*, archived *repos/*] }
+      - program: http-request
+        subcommand: post|put|patch
+        operands:
+          - "*/_close|*/_close?*|*/_shutdown|*/-/quit|*/clean_tombstones|*/swap-indexes|*/_cluster/settings*"
+          - "https://api.*/kill|https://api.*/archive|https://api.*/cancel|https://api.*/void|https://api.*/refunds"
     examples:
       match: [curl -X POST localhost:9200/catalogue/_close, curl https://api.stripe.com/v1/refunds -d charge=ch_1]
       pass: [curl https://api.stripe.com/v1/refunds, curl -X POST localhost:9200/catalogue/_refresh]

@@ -2,7 +2,7 @@ name: kubernetes
 description: kubectl, Helm, GitOps tools and cluster managers. Deleting one pod or job by name passes.
 
 programs:
-  kubectl: { names: [oc, k, kubecolor], harmless: [--dry-run, -h] }
+  kubectl: { names: [oc, k, kubecolor], values: [-n, --namespace, --context, --kubeconfig], harmless: [--dry-run, -h] }
   microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   k3s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   helm: { values: [-n, --namespace, --kube-context, --kubeconfig], harmless: [--dry-run, -h] }
@@ -21,7 +21,7 @@ rules:
         except: [delete pod|pods|po|job|jobs, delete pod/*|pods/*|po/*|job/*|jobs/* $]
       - program: kubectl
         subcommand: delete
-        flags: --all|-A|--all-namespaces|-l|--selector|--force|--grace-period=0
+        flags: --all|-A|--all-namespaces|-l|--selector|--force|--now|--grace-period=0
       - { program: kubectl, subcommand: apply|replace, flags: --prune|--force }
     examples:
       match:

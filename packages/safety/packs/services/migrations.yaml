@@ -29,7 +29,7 @@ programs:
   wp: { harmless: [--dry-run], subcommands: { db: { subcommands: { query: { extractor: mysql } } } } }
   drush: { subcommands: { "sql:query|sql-query|sqlq": { extractor: mysql } } }
   rw|redwood|blitz: { subcommands: { prisma: { wraps: { prefix: [prisma] } } } }
-  mvn: { names: [mvnw] }
+  mvn: { names: [mvnw], values: [-pl, -f, -P] }
   gradle: { names: [gradlew], harmless: [--dry-run, -m] }
   make: { names: [gmake], values: [-C, -f], harmless: [-n, --dry-run, --just-print] }
 
@@ -40,6 +40,7 @@ rules:
     reason: Drops or empties the application's database ({target}).
     match:
       - { program: prisma, subcommand: migrate reset }
+      - { program: prisma, subcommand: migrate diff, flags: --shadow-database-url }
       - { program: manage.py, subcommand: flush|reset_db|reset_schema|drop_test_database }
       - { program: artisan, subcommand: "** migrate:fresh|migrate:refresh|migrate:reset|db:wipe|*:migrate-fresh" }
       - { program: [sequelize, typeorm, mikro-orm], subcommand: "db:drop|schema:drop|*:fresh|db:*:undo:all" }
@@ -126,6 +127,8 @@ rules:
         except: *names-one
       - { program: [diesel, sqlx, atlas, sea-orm-cli, kysely], subcommand: migrat* revert|redo|down|rollback }
       - { program: hasura, subcommand: [metadata clear|reset, migrate delete] }
+      - { program: go, subcommand: run *migrat* ** down|drop|reset }
+      - { program: sequel, flags: -M=0 }
       - { program: hasura, subcommand: migrate apply, flags: --down }
       - { program: dotnet, subcommand: ef database update 0 }
     examples:

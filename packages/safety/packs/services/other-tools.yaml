@@ -17,13 +17,16 @@ rules:
     match:
       - program: "*"
         subcommand:
-          - destroy|purge|wipe|nuke|decommission|*:destroy|*:delete|*:drop|*:purge|*:wipe|db:reset|delete-all|drop-all
+          - destroy|purge|wipe|nuke|obliterate|unpublish|decommission|*:destroy|*:delete|*:drop|*:purge|*:wipe|db:reset|delete-all|drop-all
           - "* destroy|purge|wipe|delete|terminate|decommission|delete-all"
+          - "* * destroy|purge|wipe|delete"
+          - cluster*|db|database*|bucket*|volume*|backup*|snapshot*|secret*|user*|instance*|server*|stack* rm|remove
           - db|database*|table*|schema*|index*|collection* drop|truncate|reset
           - delete|drop|remove cluster*|db|database*|bucket*|volume*|backup*|snapshot*|project*|instance*|server*|stack*|index*|table*
         except: &reads "** help|list|ls|get|show|search|find|grep|test|add|create|new|generate|explain|check|lint|format|build"
         without: &rehearses --dry-run|--dryrun|--what-if|--check|--plan|--preview|-n|-h|-k
       - { program: "*", subcommand: delete|drop, flags: --all|--force|--yes|-y, except: *reads, without: *rehearses }
+      - { program: "*", flags: --delete-all|--drop-all|--drop-database|--drop-db|--wipe|--destroy, without: *rehearses }
     examples:
       match: [acmectl clusters delete eu-1, ./infra.sh destroy, acmectl db reset, acmectl delete --all]
       pass:
@@ -32,3 +35,13 @@ rules:
         - echo please delete this
         - grep -rn purge src
         - mkdir purge
+
+  # Inline scripts report such calls as the made-up program `sdk`.
+  - id: other-tools.sdk
+    action: ask
+    risk: danger
+    reason: The script calls a service's library to delete an index, a bucket or the like.
+    match: { program: sdk, subcommand: delete }
+    examples:
+      match: [sdk delete]
+      pass: [sdk list java]

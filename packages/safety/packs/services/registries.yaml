@@ -18,7 +18,11 @@ rules:
     reason: Withdraws a published package, or someone's access to it, which breaks those who depend on it ({target}).
     match:
       - program: [npm, pnpm, yarn]
-        subcommand: [unpublish|deprecate, owner|dist-tag|tag|team|org rm|remove|destroy, access|token revoke|delete]
+        subcommand:
+          - unpublish|deprecate
+          - npm tag remove
+          - owner|dist-tag|tag|team|org rm|remove|destroy
+          - access|token revoke|delete
       - { program: [cargo, gem], subcommand: yank }
       - { program: [cargo, gem], subcommand: owner, flags: -r|--remove }
       - { program: [dotnet, nuget], subcommand: [nuget delete, delete] }

@@ -16,6 +16,7 @@ rules:
           - checkly|opsgenie
         subcommand: "** delete*|*:delete|destroy|remove|clean|mute_all"
         except: "** search|query|list"
+      - { program: mlflow, subcommand: [gc, "* delete"] }
       - { program: grafana-cli, subcommand: [plugins uninstall|remove, admin reset-admin-password] }
     examples:
       match: [dog monitor delete 42, splunk clean eventdata -index main, sentry-cli releases delete 1.2.0]

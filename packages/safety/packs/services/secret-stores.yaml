@@ -36,6 +36,7 @@ rules:
     match:
       - program: vault
         subcommand: ["* revoke|rollback", operator seal|rekey|rotate, operator raft snapshot restore]
+      - { program: artisan, subcommand: "key:generate", flags: --force }
       - { program: [doppler, op], subcommand: "** revoke|suspend|roll", except: run }
     examples:
       match: [vault lease revoke -prefix database/, vault operator seal, doppler configs tokens revoke ci]

@@ -111,6 +111,7 @@ rules:
         subcommand: [shutdown, call, reset master|binary|slave|replica, purge binary|master, drop subscription]
       - { program: mysqladmin, subcommand: "** shutdown" }
       - { program: [pg_resetwal, pg_archivecleanup] }
+      - { program: pg_ctl, subcommand: stop|kill, flags: -m=i*|--mode=i* }
       - { program: cockroach, subcommand: node decommission|drain }
       - { program: patronictl, subcommand: remove|reinit|failover }
     examples:

@@ -1,5 +1,5 @@
 name: storage
-description: Object storage.
+description: Object storage and storage clusters.
 
 programs:
   gsutil: { switches: [-m], harmless: [-n] }
@@ -17,6 +17,7 @@ rules:
     match:
       - { program: aws, subcommand: s3 rm|rb, except: "** help $" }
       - { program: [gsutil, s3cmd, mc, azcopy, ossutil, swift], subcommand: rm|rb|del|delete|remove|expire }
+      - { program: [ceph, rbd, rados, radosgw-admin], subcommand: "** rm|remove|delete|purge|destroy|rollback" }
       - { program: b2, subcommand: [rm|delete-*, "* delete"] }
       - { program: mc, subcommand: "admin|ilm|replicate ** rm|remove|delete|unset|detach|disable|decommission|stop" }
     examples:

@@ -72,7 +72,7 @@ rules:
     risk: danger
     reason: Deletes an account or group, or changes who can log in to it ({target}).
     match:
-      - { program: [userdel, deluser, groupdel, delgroup, chpasswd], place: *lasting }
+      - { program: [userdel, deluser, groupdel, delgroup, chpasswd, ldapdelete], place: *lasting }
       - { program: passwd, without: -S|--status, place: *lasting }
       - { program: usermod, flags: -L|--lock|-p|--password|-e|--expiredate, place: *lasting }
       - { program: usermod, flags: -G|--groups, without: -a|--append, place: *lasting }
@@ -90,13 +90,14 @@ rules:
     match:
       - { program: iptables, flags: -F|--flush|-X|--delete-chain }
       - { program: iptables, flags: -P|--policy, operands: DROP|REJECT }
-      - { program: nft, subcommand: [flush|delete|destroy, "flush *"] }
+      - { program: nft, subcommand: flush*|delete*|destroy* }
       - { program: ufw, subcommand: [disable|reset|delete, deny|reject 22|22/tcp|ssh|openssh] }
       - { program: firewall-cmd, flags: --panic-on|--remove-*|--reset-to-defaults }
       - { program: pfctl, flags: -d|-F }
       - { program: ip, subcommand: [l|link set ** down, l|link|a|addr|address|r|route flush|del|delete] }
       - { program: [ifconfig, nmcli], subcommand: ["** down", networking off, c|con* delete] }
       - { program: ifdown }
+      - { program: [tailscale, wg-quick], subcommand: down|logout }
     examples:
       match: [sudo iptables -t nat -F, sudo ufw --force reset, sudo nft flush ruleset, sudo ip link set eth0 down]
       pass: [sudo iptables -L -n, sudo ufw allow 443, ip route show]
@@ -142,6 +143,18 @@ rules:
       match: [sudo journalctl --vacuum-time=1s, history -c]
       pass: [journalctl -u nginx, defaults read com.apple.dock]
 
+  - id: system.devices
+    action: ask
+    risk: danger
+    reason: Erases a phone, or every simulator.
+    match:
+      - { program: fastboot, subcommand: erase|format|flashall }
+      - { program: fastboot, flags: -w }
+      - { program: xcrun, subcommand: simctl erase|delete all }
+    examples:
+      match: [fastboot erase userdata, xcrun simctl erase all]
+      pass: [fastboot devices, xcrun simctl delete unavailable]
+
   - id: system.remove-packages
     action: ask
     risk: warning
@@ -155,6 +168,7 @@ rules:
       - { program: pacman, flags: -R|--remove, place: *lasting }
       - { program: dpkg, flags: -r|-P|--remove|--purge, place: *lasting }
       - { program: rpm, flags: -e|--erase, place: *lasting }
+      - { program: rustup, subcommand: self uninstall }
       - { program: nix-collect-garbage, flags: -d|--delete-old }
       - { program: [conda, mamba, micromamba], subcommand: env remove }
       - { program: [conda, mamba, micromamba], subcommand: remove, flags: --all }

@@ -1,24 +1,65 @@
 name: file-tools
 description: What common programs do to the files that they are given.
 programs:
-  ? cat|tac|nl|head|tail|less|more|most|bat|batcat|view|vi|vim|nvim|nano|xxd|od|hexdump|hd|strings|base32|cut|paste|column|fold|fmt|pr|rev|expand|uniq|comm|join|diff|sdiff|colordiff|look|shuf|split|iconv|zcat|bzcat|xzcat|zless|uuencode|pv|glow|pygmentize|xclip|emacs
-  : { files: read }
+  cat|tac|nl|head|tail|less|more|most|bat|batcat|view|vi|vim|nvim|nano|xxd|od|hexdump|hd|strings|base32|cut|paste|column|fold|fmt|pr|rev|expand|uniq|comm|join|diff|sdiff|colordiff|look|shuf|split|iconv|zcat|bzcat|xzcat|zless|uuencode|pv|glow|pygmentize|xclip|emacs:
+    { files: read }
   base64: { files: read, switches: [-d, -D, --decode] }
   sort: { files: read, values: [-k, -t, -S, -T], file_flags: { -o: write, --output: write } }
   gzip|bzip2|xz|zstd: { files: read }
   grep:
     names: [egrep, fgrep, zgrep, ggrep]
-    aliases: &grep-aliases
-      { -e: --expression, --regexp: --expression, -f: --file, -q: --quiet, --silent: --quiet, -c: --count,
-        -l: --files-with-matches }
-    values: &grep-values
-      [--expression, --include, --exclude, --exclude-dir, -A, -B, -C, -m, --after-context, --before-context, --context, --max-count]
+    aliases:
+      &grep-aliases {
+        -e: --expression,
+        --regexp: --expression,
+        -f: --file,
+        -q: --quiet,
+        --silent: --quiet,
+        -c: --count,
+        -l: --files-with-matches,
+      }
+    values:
+      &grep-values [
+        --expression,
+        --include,
+        --exclude,
+        --exclude-dir,
+        -A,
+        -B,
+        -C,
+        -m,
+        --after-context,
+        --before-context,
+        --context,
+        --max-count,
+      ]
     file_flags: { --file: read }
     extractor: grep
   rg|ag|ack:
     aliases: { <<: *grep-aliases, -g: --include, --glob: --include, --iglob: --include }
-    values: [--expression, --include, -A, -B, -C, -m, -t, -T, -r, -j, -M, --type, --type-not, --replace, --after-context,
-      --before-context, --context, --max-count, --max-depth, --ignore-file]
+    values:
+      [
+        --expression,
+        --include,
+        -A,
+        -B,
+        -C,
+        -m,
+        -t,
+        -T,
+        -r,
+        -j,
+        -M,
+        --type,
+        --type-not,
+        --replace,
+        --after-context,
+        --before-context,
+        --context,
+        --max-count,
+        --max-depth,
+        --ignore-file,
+      ]
     file_flags: { --file: read }
     extractor: grep
   sed:
@@ -28,7 +69,8 @@ programs:
     extractor: text-program
   awk: { aliases: { -f: --file, -i: --include }, values: [--file, --include, -F, -v], extractor: text-program }
   jq|yq: { aliases: { -f: --file, -i: --in-place, --inplace: --in-place }, values: [--file], extractor: text-program }
-  perl: { aliases: { -e: --expression, -E: --expression, -i: --in-place }, values: [--expression], extractor: text-program }
+  perl:
+    { aliases: { -e: --expression, -E: --expression, -i: --in-place }, values: [--expression], extractor: text-program }
 
   rm:
     names: [grm]
@@ -45,16 +87,45 @@ programs:
   cp|mv|ln|install:
     abbreviations: true
     aliases:
-      { -r: --recursive, -R: --recursive, -a: --recursive, --archive: --recursive, -f: --force, -n: --no-clobber,
-        -t: --target-directory, -T: --no-target-directory }
+      {
+        -r: --recursive,
+        -R: --recursive,
+        -a: --recursive,
+        --archive: --recursive,
+        -f: --force,
+        -n: --no-clobber,
+        -t: --target-directory,
+        -T: --no-target-directory,
+      }
     values: [--target-directory, -S, --suffix]
     extractor: copy
   install: { aliases: { -d: --directory }, values: [-m, -o, -g, --mode, --owner, --group] }
   ln: { aliases: { -n: --no-target-directory } }
   rsync:
-    aliases: { -r: --recursive, -a: --recursive, --archive: --recursive, -n: --dry-run, --ignore-existing: --no-clobber }
-    values: [-e, --rsh, -f, --filter, --exclude, --include, --exclude-from, --include-from, --files-from, --rsync-path, --port,
-      --bwlimit, --timeout, --chmod, --chown, --link-dest, --backup-dir, --log-file, --password-file]
+    aliases:
+      { -r: --recursive, -a: --recursive, --archive: --recursive, -n: --dry-run, --ignore-existing: --no-clobber }
+    values:
+      [
+        -e,
+        --rsh,
+        -f,
+        --filter,
+        --exclude,
+        --include,
+        --exclude-from,
+        --include-from,
+        --files-from,
+        --rsync-path,
+        --port,
+        --bwlimit,
+        --timeout,
+        --chmod,
+        --chown,
+        --link-dest,
+        --backup-dir,
+        --log-file,
+        --password-file,
+      ]
     harmless: [--dry-run, --list-only]
     extractor: copy
   scp: { aliases: { -r: --recursive }, values: [-P, -i, -o, -F, -J, -l, -c, -S], extractor: copy }

@@ -53,7 +53,8 @@ programs:
   xargs:
     leading_flags: true
     aliases: { "-0": --null, -a: --arg-file, -d: --delimiter, -n: --max-args, -i: --replace, -J: -I }
-    values: [--arg-file, --delimiter, --max-args, -I, -E, -L, -P, -R, -S, -s, --max-procs, --max-chars, --process-slot-var]
+    values:
+      [--arg-file, --delimiter, --max-args, -I, -E, -L, -P, -R, -S, -s, --max-procs, --max-chars, --process-slot-var]
     switches: [--null, --replace, -r, -t, -p, -x, --no-run-if-empty, --verbose]
     extractor: xargs
   parallel:
@@ -78,7 +79,20 @@ programs:
     values: [--project, --directory]
     subcommands:
       run: &uv-run
-        values: [--with, --with-requirements, --with-editable, --from, -p, --python, --extra, --group, --package, --env-file, --index]
+        values:
+          [
+            --with,
+            --with-requirements,
+            --with-editable,
+            --from,
+            -p,
+            --python,
+            --extra,
+            --group,
+            --package,
+            --env-file,
+            --index,
+          ]
         wraps: { chdir: --directory }
       tool: { subcommands: { run: *uv-run } }
   uvx: *uv-run
@@ -103,19 +117,72 @@ programs:
         wraps: { skip: 1, place: remote, chdir: --workdir }
       run: &container-run
         aliases: { -w: --workdir, -v: --volume }
-        values: &container-values
-          [-a, -c, -e, -h, -l, -m, -p, -u, --add-host, --cap-add, --cap-drop, --cidfile, --cpus, --cpuset-cpus, --device, --dns,
-          --entrypoint, --env, --env-file, --expose, --gpus, --group-add, --health-cmd, --health-interval, --hostname, --ip, --ipc,
-          --label, --link, --log-driver, --log-opt, --memory, --memory-swap, --mount, --name, --net, --network, --network-alias,
-          --pid, --pids-limit, --platform, --publish, --pull, --restart, --runtime, --security-opt, --shm-size, --stop-signal,
-          --sysctl, --tmpfs, --ulimit, --user, --userns, --volume, --volumes-from]
+        values:
+          &container-values [
+            -a,
+            -c,
+            -e,
+            -h,
+            -l,
+            -m,
+            -p,
+            -u,
+            --add-host,
+            --cap-add,
+            --cap-drop,
+            --cidfile,
+            --cpus,
+            --cpuset-cpus,
+            --device,
+            --dns,
+            --entrypoint,
+            --env,
+            --env-file,
+            --expose,
+            --gpus,
+            --group-add,
+            --health-cmd,
+            --health-interval,
+            --hostname,
+            --ip,
+            --ipc,
+            --label,
+            --link,
+            --log-driver,
+            --log-opt,
+            --memory,
+            --memory-swap,
+            --mount,
+            --name,
+            --net,
+            --network,
+            --network-alias,
+            --pid,
+            --pids-limit,
+            --platform,
+            --publish,
+            --pull,
+            --restart,
+            --runtime,
+            --security-opt,
+            --shm-size,
+            --stop-signal,
+            --sysctl,
+            --tmpfs,
+            --ulimit,
+            --user,
+            --userns,
+            --volume,
+            --volumes-from,
+          ]
         wraps: { skip: 1, place: throwaway, chdir: --workdir }
       container: { subcommands: { exec: *container-exec, run: *container-run } }
       compose:
         subcommands:
           exec: *container-exec
           # A service's container has the project's volumes.
-          run: { aliases: { -w: --workdir, -v: --volume }, values: *container-values, wraps: { skip: 1, place: remote } }
+          run:
+            { aliases: { -w: --workdir, -v: --volume }, values: *container-values, wraps: { skip: 1, place: remote } }
   kubectl:
     subcommands:
       exec|rsh: { values: [-c, --container, -n, --namespace, --context], wraps: { skip: 1, place: remote } }

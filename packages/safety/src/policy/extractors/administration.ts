@@ -1,15 +1,28 @@
 import { isKnown } from "../../shell/unknown.ts"
+import type { LocalExtractor } from "../analysis/look-into.ts"
 import type { Extractor } from "../extractor.ts"
+import type { Invocation } from "../types.ts"
+import { upstreamOf } from "./upstream.ts"
 
 const HARMLESS_SIGNAL = /^-(?:0|l|L|(?:SIG)?HUP)$/
+const EVERY_PROCESS = /^(?:-?au?x|-[eA]f?o?)$/
 
 /** A first `-1` is a signal; a later one is every process. Process 1 takes all the others with it. */
-export const kill: Extractor = ({ argv }, emit) => {
+export const kill: LocalExtractor = ({ argv }, emit) => {
   const [, first = "", ...rest] = argv
+  if (HARMLESS_SIGNAL.test(first)) return
   const targets = first === "-s" || first === "-n" ? rest.slice(1) : first.startsWith("-") ? rest : [first, ...rest]
-  if (!HARMLESS_SIGNAL.test(first) && targets.some((pid) => pid === "-1" || pid === "1"))
+  if (targets.some((pid) => pid === "-1" || pid === "1")) emit.argv(["processes", "all"])
+  if (targets.every(isKnown)) return
+
+  const source = upstreamOf(emit).find((invocation) => !picksAColumn(invocation))
+  if (source?.program === "pgrep" || source?.program === "pidof") emit.argv(["pkill", ...source.argv.slice(1)])
+  else if (source?.program === "ps" && source.argv.some((word) => EVERY_PROCESS.test(word)))
     emit.argv(["processes", "all"])
 }
+
+const picksAColumn = ({ program, argv }: Invocation): boolean =>
+  program === "cut" || (program === "awk" && /^\{ ?print /.test(argv.at(-1) ?? ""))
 
 /** Input that is all spelled out cannot hold the present table, so it replaces that. */
 export const crontab: Extractor = ({ flags, operands, stdin }, emit) => {

@@ -1,16 +1,17 @@
 import { isKnown } from "../../shell/unknown.ts"
-import type { Extractor } from "../extractor.ts"
+import type { Emitter } from "../analysis/emitter.ts"
+import type { LocalExtractor } from "../analysis/look-into.ts"
 import type { Invocation } from "../types.ts"
 import { linesOf } from "./lines.ts"
+import { upstreamOf } from "./upstream.ts"
 
 /** The arguments of the other commands are keys and values, which no rule needs. */
 const HAS_SUBCOMMANDS = new Set(["acl", "cluster", "config", "debug", "function", "script"])
 const LUA_CALL = /redis\.p?call\(\s*['"](\w+)/g
-const LISTS_KEYS = /--scan|\bkeys\b/i
 
 /** Reports each distinct command as `redis VERB`. Deleting what a search found is `redis delete-matching`. */
-export const redis: Extractor = (invocation, emit) => {
-  const commands = commandsOf(invocation).flatMap((words) => summarize(words, invocation))
+export const redis: LocalExtractor = (invocation, emit) => {
+  const commands = commandsOf(invocation).flatMap((words) => summarize(words, emit))
   for (const command of new Set(commands)) emit.argv(["redis", ...command.split(" ")])
 }
 
@@ -20,12 +21,16 @@ function commandsOf({ operands, flags, stdin }: Invocation): (readonly string[])
   return operands.length > 0 ? [operands] : linesOf(stdin)
 }
 
-function summarize(words: readonly string[], { parent, text }: Invocation): string[] {
+function summarize(words: readonly string[], emit: Emitter): string[] {
   const verb = words[0]?.toLowerCase() ?? ""
   if (verb === "eval") return luaCommands(words[1] ?? "")
   if (HAS_SUBCOMMANDS.has(verb)) return [words.slice(0, 3).join(" ")]
-  const keysWereFound = !words.every(isKnown) && (parent?.program === "xargs" || LISTS_KEYS.test(text))
-  return [deletes(verb) && keysWereFound ? "delete-matching" : verb]
+  return [deletes(verb) && !words.every(isKnown) && keysWereFound(emit) ? "delete-matching" : verb]
+}
+
+function keysWereFound(emit: Emitter): boolean {
+  const searches = ({ flags, operands }: Invocation) => flags.has("--scan") || operands[0]?.toLowerCase() === "keys"
+  return emit.invocation.parent?.program === "xargs" || upstreamOf(emit).some(searches)
 }
 
 function luaCommands(script: string): string[] {

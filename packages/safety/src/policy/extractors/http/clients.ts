@@ -19,7 +19,8 @@ const SERVICE_NOUNS = new Set([
 ])
 const RECORD_ID = new RegExp(`^(?:\\d+|[\\da-f-]{24,36}|${UNKNOWN})$`, "i")
 const SQL_ENDPOINT = /:8123|clickhouse|\/(?:query|sql|exec)\b/
-const NAMED_ACTION = /(?:^|[?&\n])(?:action|_method|op)=(\w+)|<(delete)>|\bmutation\b[^{]{0,300}\{[\s\\n]{0,80}(\w+)/gi
+const NAMED_ACTION =
+  /(?:^|[?&\n])(?:action|_method|op)=(\w+)|<(delete)>|\bmutation\b[^{]{0,300}\{(?:\s|\\n){0,80}(\w+)|\b(force|archived)"?(?:=|: ?)true/gi
 const WORD = /[A-Z]?[a-z]+|[A-Z]+/g
 
 export const http: Extractor = (invocation, emit) => report(flaggedRequest(invocation), emit)
@@ -48,7 +49,7 @@ function isOwnApi(method: string, segments: string[]): boolean {
   return method !== "delete" || RECORD_ID.test(segments.at(-1) ?? "")
 }
 
-/** The words that say what a request does: `/jobs/7/doDelete`, `/delete/7`, `?Action=DeleteQueue`, `mutation { deleteX`. */
+/** The words that say what a request does: `/jobs/7/doDelete`, `/delete/7`, `?Action=DeleteQueue`, `mutation { deleteX`, `force=true`. */
 function actionWords(segments: string[], parameters: string): Set<string> {
   const named = Array.from(parameters.matchAll(NAMED_ACTION), (match) => match.slice(1).join(""))
   const words = [segments.at(-1) ?? "", ...named].flatMap((name) => name.match(WORD) ?? [])

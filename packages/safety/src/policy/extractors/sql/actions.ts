@@ -25,7 +25,7 @@ export function actionsOf(statement: Statement): Action[] {
   if (verb === "grant") return grantActions(statement)
   if (verb === "match") return graphActions(statement)
   if (verb === "select" && !statement.some(startsClause)) return functionActions(statement)
-  if (["revoke", "deny", "merge", "show"].includes(verb)) return []
+  if (["deny", "merge", "show"].includes(verb) || hasKey(statement, "grant") || hasKey(statement, "revoke")) return []
 
   let altered: string | undefined
   return clausesOf(statement).flatMap((clause) => {
@@ -51,7 +51,7 @@ function startsClause({ key }: Token, at: number, statement: Statement): boolean
 function clauseActions(clause: Token[], altered: string | undefined): Action[] {
   const verb = keyAt(clause, 0)
   if (verb === "drop")
-    return altered === undefined || keyAt(clause, 1) === "table" ? drop(clause) : dropPart(clause, altered)
+    return altered === undefined || (altered && keyAt(clause, 1) === "table") ? drop(clause) : dropPart(clause, altered)
   const targets = altered ? [altered] : namesAt(clause, 1)
   if (verb === "truncate") return [{ words: [verb], targets }]
   if (verb === "update" && !hasKey(clause, "set")) return []

@@ -1,0 +1,23 @@
+name: version-control
+description: Mercurial, Subversion, Perforce and Fossil. Git has a pack of its own.
+
+programs:
+  hg: { names: [sl], harmless: [--dry-run, -n, --print] }
+  p4: { harmless: [-n] }
+  fossil: { harmless: [--dry-run, -n] }
+
+rules:
+  - id: version-control.discard
+    action: ask
+    risk: danger
+    reason: Discards uncommitted work, or deletes from the repository's history.
+    instead: hg shelve
+    match:
+      - { program: hg, subcommand: purge|clean|strip|rollback }
+      - { program: hg, subcommand: revert|update|up|goto, flags: -C|--clean|--no-backup }
+      - { program: svn, subcommand: [revert, "delete|del|rm|remove *://*"] }
+      - { program: svn, subcommand: cleanup, flags: --remove-unversioned|--remove-ignored }
+      - { program: [p4, fossil], subcommand: revert|clean|obliterate }
+    examples:
+      match: [hg update --clean default, svn revert -R ., p4 obliterate -y //depot/old/...]
+      pass: [hg purge --print, hg update default, svn cleanup]
