@@ -11,6 +11,7 @@ const FOLDER_STACK = "DIRSTACK"
 
 function enter(word: string, scope: Scope, machine: Machine): void {
   const target = machine.resolve(word, scope.cwd)
+  machine.session.budget.spend(1, target.length)
   const otherwise = scope.fallbackCwd && machine.resolve(word, scope.fallbackCwd)
   scope.set("OLDPWD", scope.cwd)
   if (!machine.isFolder(target) && !scope.exitsOnError) scope.fallbackCwd ??= scope.cwd

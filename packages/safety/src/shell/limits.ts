@@ -1,7 +1,7 @@
 /** Set far above real use. Past one of them the analysis stops, and the call asks. */
 export const LIMITS = {
   /** Of a command's text. */
-  characters: 4_000_000,
+  characters: 2_000_000,
   /** Of all the words and scripts that it expands to. */
   expanded: 16_000_000,
   /** Commands and words together, counting each turn of a loop. */

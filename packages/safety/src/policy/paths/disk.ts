@@ -37,14 +37,20 @@ export const realDisk: Disk = {
     }),
 }
 
-const LONGEST_PATH = 4096
-
 /** Follows the symlinks in as much of the path as exists. */
 export function followLinks(path: string, disk: Disk): string {
-  if (path.length > LONGEST_PATH) return path
   const real = disk.kindOf(path) && disk.realPath(path)
   if (real) return real
-  return path === "/" || !path.includes("/") ? path : followParent(path, disk)
+  let known = 0
+  let hasLink = false
+  for (let end = path.indexOf("/", 1); end > 0; end = path.indexOf("/", end + 1)) {
+    const kind = disk.kindOf(path.slice(0, end))
+    if (!kind) break
+    known = end
+    hasLink ||= kind === "link"
+  }
+  const start = hasLink && disk.realPath(path.slice(0, known))
+  return start ? childOf(start, path.slice(known + 1)) : path
 }
 
 /** Follows every symlink but one at the very end. */
@@ -54,4 +60,7 @@ export function followParent(path: string, disk: Disk): string {
   return real === parent ? path : childOf(real, nameOf(path))
 }
 
-export const isFolder = (path: string, disk: Disk) => disk.kindOf(followLinks(path, disk)) === "folder"
+export function isFolder(path: string, disk: Disk): boolean {
+  const kind = disk.kindOf(path)
+  return (kind === "link" ? disk.kindOf(disk.realPath(path) ?? path) : kind) === "folder"
+}
