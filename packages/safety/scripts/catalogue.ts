@@ -8,7 +8,18 @@ switches one off, and an \`allow\` rule lifts a single rule by its id. Dry runs 
 for the format, and [Service packs](service-packs.md) for what passes on purpose and what cannot be seen.`
 
 /** Calls that extractors make up, and the stand-in for unknown programs. Nobody types them. */
-const MADE_UP = new Set(["*", "sql", "redis", "mongodb", "orm", "line", "processes", "http-request", "http-action"])
+const MADE_UP = new Set([
+  "*",
+  "sql",
+  "redis",
+  "mongodb",
+  "orm",
+  "sdk",
+  "line",
+  "processes",
+  "http-request",
+  "http-action",
+])
 
 /** The text of docs/catalogue.md. */
 export function catalogue(): string {

@@ -8,17 +8,17 @@ import { messageOf, printable } from "./text.ts"
 /** Something that several features share. Its hooks, if it has any, run before every feature's. */
 export type Service<T extends object> = (context: Context) => T & { hooks?: Hooks }
 
+/** Masks secrets. Tool output that a `block` pattern matches becomes a notice. */
+export type Redact = (text: string, kind?: "output") => string
+
 /** What a feature gets besides its config: the host, and what features have in common. */
 export interface Context {
   readonly host: Host
   readonly projectRoot: string
   readonly audit: Audit
   readonly approvals: Approvals
-  /**
-   * Masks secrets in the text that we show or store. The feature that knows the secrets replaces it.
-   * Tool output that a `block` pattern matches becomes a notice.
-   */
-  redact: (text: string, kind?: "output") => string
+  /** For all text that we show or store. The feature that knows the secrets replaces it. */
+  redact: Redact
   /** `host.notify`, with the text masked and made printable. */
   notify(notice: Notice): void
   /** Keeps an error of ours for the audit log and the health report. */

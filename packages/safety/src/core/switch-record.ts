@@ -1,4 +1,5 @@
 import type { ModelChoice } from "./host.ts"
+import { isRunning } from "./process.ts"
 import { sessionRecords } from "./session-record.ts"
 
 /** Exists while a session is on a model that we chose. Written before the switch, so a crash can be undone. */
@@ -10,14 +11,6 @@ export interface SwitchRecord {
 }
 
 export const switchRecords = sessionRecords<SwitchRecord>("model-switches")
-
-export function isRunning(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
 
 /** For a TUI plugin, which may run in another process. Never throws. */
 export function isInMaxMode(sessionID: string): boolean {

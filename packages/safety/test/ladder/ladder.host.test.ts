@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from "bun:test"
+import { cli } from "../support/cli.ts"
 import { bash, call, onBothHosts, sharedServer, stageOf, until } from "../support/real-hosts.ts"
 import { times } from "./calls.ts"
 
@@ -166,6 +167,15 @@ onBothHosts((host) => {
     await using stage = stageOf(host, OPTIONS)
     const run = await stage.run([...failures(4), bash("echo fixed")])
     expect([modelsOf(run), run.exitCode]).toEqual([[...cheap(4), ...strong(1), "cheap"], 0])
+  })
+
+  test("headless: a loop is ended, and the reason is kept", async () => {
+    await using stage = stageOf(host, OPTIONS)
+    stage.writeConfig("auto-max", "enabled: false")
+    const { requests, stderr } = await stage.run(reads(30))
+    expect(requests).toHaveLength(10)
+    expect(cli(["log"], { env: stage.env }).stdout).toMatch(/watchdog.*stop/)
+    if (host.major === 1) expect(stderr).toContain("Watchdog stopped the turn")
   })
 
   test("a crash does not leave the session on the dear model, or re-arm the cap", async () => {

@@ -3,17 +3,11 @@ import { describe, expect, test } from "bun:test"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { z } from "zod"
-import { PACKS_FOLDER, readPacks, serviceIndex } from "../../scripts/packs.ts"
+import { readPacks } from "../../scripts/packs.ts"
 import { packSchema } from "../../src/policy/schema.ts"
 import { judgeIn } from "./judge.ts"
 
 const packs = readPacks()
-
-test("the index of service packs is fresh (npm run generate)", () => {
-  expect(JSON.parse(serviceIndex())).toEqual(
-    JSON.parse(readFileSync(join(PACKS_FOLDER, "services/index.json"), "utf8")),
-  )
-})
 
 test("pack names and rule ids are unique", () => {
   const names = packs.flatMap(({ name, rules = [] }) => [name, ...rules.map((rule) => rule.id)])

@@ -3,7 +3,7 @@ import type { ToolArgs } from "../../core/hooks.ts"
 import { oneLine } from "../../core/text.ts"
 import { openJudge } from "../../features/rules/offline.ts"
 import { Secrets } from "../../features/rules/secrets/secrets.ts"
-import type { SecretSettings } from "../../features/rules/secrets/settings.ts"
+import { joinedSettings, type SecretSettings } from "../../features/rules/secrets/settings.ts"
 import { replaceSpans } from "../../features/rules/secrets/span.ts"
 import type { Finding } from "../../policy/types.ts"
 import { shown } from "../../shell/unknown.ts"
@@ -33,8 +33,8 @@ async function openSecrets(directory: string, projectRoot: string, settings: Sec
 
 export async function openProject(directory: string): Promise<Project> {
   const { judge, projectRoot, user, project } = openJudge(directory)
-  const { enabled, mask_secrets, output_patterns } = user.value
-  const settings = { ...user.value, output_patterns: [...output_patterns, ...project.value.output_patterns] }
+  const { enabled, mask_secrets } = user.value
+  const settings = joinedSettings(user, project)()
   const secrets = await openSecrets(directory, projectRoot, settings)
   // The report is masked even where the user has switched masking off.
   const hidden = mask_secrets ? secrets : await openSecrets(directory, projectRoot, { ...settings, mask_secrets: true })

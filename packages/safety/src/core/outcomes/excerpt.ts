@@ -1,3 +1,4 @@
+import type { Redact } from "../context.ts"
 import { oneLine } from "../text.ts"
 import { endsOf, errorClassOf } from "./error-class.ts"
 import { type FinishedCall, isBlank } from "./finished-call.ts"
@@ -32,7 +33,7 @@ function tellingLine({ cause, cutShort, exit }: FinishedCall, output: string): s
 }
 
 /** Text is masked before it is cut, since half a secret would not be recognised. */
-export function excerptOf(call: FinishedCall, redact: (text: string) => string): Excerpt {
+export function excerptOf(call: FinishedCall, redact: Redact): Excerpt {
   // The copy frees the whole output, which a slice of it would keep alive.
   const short = (text: string) => Buffer.from(oneLine(text, MAX_LENGTH)).toString()
   return {

@@ -24,7 +24,7 @@ export const outcomes: Service<Outcomes> = (context) => {
 
   function newSession() {
     const { Progress }: typeof import("./progress.ts") = require("./progress.ts")
-    return { progress: new Progress((text) => context.redact(text)), step: 0, subagentErrors: [] }
+    return { progress: new Progress((text, kind) => context.redact(text, kind)), step: 0, subagentErrors: [] }
   }
 
   function record(sessionID: string, call: FinishedCall) {

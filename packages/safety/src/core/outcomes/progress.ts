@@ -1,3 +1,4 @@
+import type { Redact } from "../context.ts"
 import { count } from "../text.ts"
 import { toneOf } from "./error-class.ts"
 import { type Excerpt, excerptOf } from "./excerpt.ts"
@@ -29,13 +30,13 @@ export class Progress {
   /** Successful calls whose result was new. */
   advances = 0
 
-  readonly #redact: (text: string) => string
+  readonly #redact: Redact
   readonly #repetition = new Repetition()
   readonly #run = new FailureRun()
   #setback?: Setback
   #struckInStep?: number
 
-  constructor(redact = (text: string) => text) {
+  constructor(redact: Redact = (text) => text) {
     this.#redact = redact
   }
 

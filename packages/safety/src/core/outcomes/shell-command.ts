@@ -22,7 +22,7 @@ const PRINTERS = names("cat, echo, printf")
 const EDITORS = names("patch, git apply")
 
 const XARGS_FAILED = 123
-const MAX_PARSED_LENGTH = 100_000
+const MAX_PARSED_LENGTH = 20_000
 /** An option, an assignment, a number or a placeholder: what stands between a wrapper and its program. */
 const WRAPPER_ARGUMENT = /^[-\d{]|=/
 

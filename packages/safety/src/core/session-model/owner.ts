@@ -1,7 +1,8 @@
 // The only caller of `host.switchModel`. A session leaves the user's model under a lease, and every lease ends.
 import type { Context } from "../context.ts"
 import type { ModelChoice } from "../host.ts"
-import { isRunning, switchRecords } from "../switch-record.ts"
+import { isRunning } from "../process.ts"
+import { switchRecords } from "../switch-record.ts"
 import { count, formatUsd, messageOf } from "../text.ts"
 import { isLeftBySwitch, nameOf } from "./choice.ts"
 import { Lease, type LeaseTerms } from "./lease.ts"

@@ -9,6 +9,7 @@ import { createSecretFilter } from "./secrets/index.ts"
 
 export const rules: Feature<RulesSettings> = {
   config: rulesConfig,
+  skills: ["write-rule"],
   create(config, context) {
     const project = featureConfig(projectConfig, context, projectFileOf(context.projectRoot))
     const policy = livePolicy(config, project)

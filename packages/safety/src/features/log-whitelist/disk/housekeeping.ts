@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:
 import { join } from "node:path"
 import type { Context } from "../../../core/context.ts"
 import { hostStorage } from "../../../core/host-storage.ts"
-import { isRunning } from "../../../core/switch-record.ts"
+import { isRunning } from "../../../core/process.ts"
 import { formatBytes } from "../../../core/text.ts"
 import type { LogSettings } from "../config.ts"
 import { pruneSaved } from "./prune-saved.ts"

@@ -2,6 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { digest, makePrivateFolder, PRIVATE_FILE, stateFolder } from "../../../core/locations.ts"
+import { isRunning } from "../../../core/process.ts"
 
 const folder = () => join(stateFolder(), "unattended")
 const fileOf = (sessionID: string) => join(folder(), digest(sessionID).slice(0, 16))
@@ -18,8 +19,7 @@ export function setMark(sessionID: string, isOn: boolean): void {
 
 export function isMarked(sessionID: string): boolean {
   try {
-    const pid = Number(readFileSync(fileOf(sessionID), "utf8"))
-    return pid > 0 && process.kill(pid, 0)
+    return isRunning(Number(readFileSync(fileOf(sessionID), "utf8")))
   } catch {
     return false
   }

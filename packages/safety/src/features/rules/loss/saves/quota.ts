@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path"
-import { isRunning } from "../../../../core/switch-record.ts"
+import { isRunning } from "../../../../core/process.ts"
 import type { LossSettings } from "../settings.ts"
 import { inStore, listSaves, refOf, type Save, savesFolder } from "./store.ts"
 

@@ -1,0 +1,31 @@
+// The gate's verdict on a call, for the command line and for programs. Nothing is run, saved or logged.
+import type { ToolArgs } from "../../core/hooks.ts"
+import type { Objection } from "../../core/refusal.ts"
+import type { Action } from "../../policy/types.ts"
+import { needsDecision } from "./loss/at-risk.ts"
+import type { OfflineJudge } from "./offline.ts"
+
+export interface Verdict {
+  verdict: Action
+  /** Why it is not `allow`. */
+  findings: Omit<Objection, "feature">[]
+  /** Something would be saved before the call runs. */
+  saves: boolean
+  /** In the user's and the project's rules.yaml, as `file:line: cause`. */
+  problems: string[]
+}
+
+export const problemsOf = ({ user, project }: OfflineJudge) =>
+  [...user.problems, ...project.problems].map(({ text }) => text)
+
+export async function verdictOn(offline: OfflineJudge, tool: string, args: ToolArgs): Promise<Verdict> {
+  const { judge, projectRoot, user } = offline
+  const problems = problemsOf(offline)
+  const judgement = judge(tool, args)
+  if (!user.value.enabled || !needsDecision(judgement))
+    return { verdict: "allow", findings: [], saves: false, problems }
+  const { decide } = await import("./loss/decide.ts")
+  const { action, objections, stakes } = await decide(judgement, { projectRoot, settings: user.value })
+  const findings = objections.map(({ rule, subject, reason, instead }) => ({ rule, subject, reason, instead }))
+  return { verdict: action, findings, saves: stakes.length > 0, problems }
+}
