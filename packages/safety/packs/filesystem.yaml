@@ -81,6 +81,16 @@ rules:
       match: ['rm -rf "$OUT/"*', rm -r $(cat list.txt), cat list.txt | xargs rm, 'cd "$APP" && rm -rf data']
       pass: ['OUT=/tmp/out; rm -rf "$OUT/"*', rm -f /tmp/job.$$.log]
 
+  - id: fs.shred
+    action: ask
+    risk: danger
+    reason: Destroys files beyond recovery ({target}), so no copy is saved.
+    instead: Use rm, which can be undone.
+    match: { program: [shred, srm], files: { class: [project, project-root] } }
+    examples:
+      match: [shred -uz ledger.csv]
+      pass: [shred -u /tmp/token.txt]
+
   - id: fs.git-data
     action: ask
     risk: danger
@@ -97,9 +107,9 @@ rules:
     clearable: true
     reason: Replaces a file in the project ({target}).
     instead: Write to a new name, or change the file with the edit tool.
-    match: { tool: bash, files: { operation: write, class: project, exists: true } }
+    match: { tool: bash, files: { operation: write, class: [project, project-root], exists: true } }
     examples:
-      match: [echo x > README.md, cp /dev/null README.md]
+      match: [echo x > README.md, cp /dev/null README.md, "find . -type f -exec truncate -s 0 {} +"]
       pass: [echo x > brand-new.txt, echo x >> README.md]
 
   - id: fs.overwrite-outside

@@ -35,6 +35,7 @@ programs:
         switches: [--mirror, --prune, --force-with-lease, --force-if-includes, --follow-tags, -u]
       stash: { aliases: { -m: --message }, values: [--message] }
       commit|tag|merge|notes: { aliases: { -m: --message, -C: -C, -c: -c }, values: [--message] }
+      tag: { aliases: { -d: --delete } }
       log|diff|show|blame|grep|ls-files: { aliases: { -C: -C, -c: -c }, values: [-S, -G, --grep] }
       clone: { values: [-b, --branch, --depth, -o, --origin, --filter, --reference] }
       init: { values: [-b, --initial-branch] }
@@ -64,10 +65,10 @@ rules:
     reason: Discards uncommitted changes to files ({target}).
     instead: git stash push -- FILE
     # The extractor sets --paths when the operands name files.
-    match: { program: git, subcommand: checkout, flags: --paths, without: --ours|--theirs, place: *kept }
+    match: { program: git, subcommand: checkout, flags: --paths, place: *kept }
     examples:
       match: [git checkout -- lib/a.c, git checkout ., git checkout v2 lib/a.c, "git checkout '*.c'"]
-      pass: [git checkout develop, git checkout -b fix origin/fix, git checkout --theirs yarn.lock]
+      pass: [git checkout develop, git checkout -b fix origin/fix]
 
   - id: git.checkout-force
     action: ask
@@ -87,7 +88,7 @@ rules:
     reason: Discards uncommitted changes to files ({target}).
     instead: git stash push -- FILE
     match:
-      - { program: git, subcommand: restore *, without: --staged|--ours|--theirs, place: *kept }
+      - { program: git, subcommand: restore *, without: --staged, place: *kept }
       - { program: git, subcommand: restore, flags: --worktree, place: *kept }
       - { program: git, subcommand: restore, flags: --pathspec-from-file|--patch, without: --staged, place: *kept }
     examples:
@@ -139,6 +140,17 @@ rules:
     examples:
       match: [git branch -D spike, git branch -df spike]
       pass: [git branch -d spike]
+
+  - id: git.tag-delete
+    action: ask
+    risk: warning
+    clearable: true
+    reason: Deletes a tag, which may be all that keeps its commits ({target}).
+    instead: git branch --contains TAG
+    match: { program: git, subcommand: tag, flags: --delete, place: *kept }
+    examples:
+      match: [git tag -d before-rewrite]
+      pass: [git tag -a v2 -m delete]
 
   - id: git.branch-reset
     action: ask

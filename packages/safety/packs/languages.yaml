@@ -9,6 +9,7 @@ programs:
   ruby: { extractor: ruby }
   perl: { extractor: perl }
   php: { extractor: php }
+  lua: { names: [luajit], extractor: lua }
   awk: { names: [gawk, mawk, nawk], extractor: awk }
   pwsh: { names: [powershell], extractor: powershell }
   cmd: { extractor: cmd }

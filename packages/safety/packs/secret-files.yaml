@@ -5,7 +5,7 @@ rules:
     action: ask
     risk: warning
     reason: Shows or copies a file that holds secrets ({target}).
-    instead: Read .env.example, or test for one name with grep -c NAME FILE; programs can load the file themselves.
+    instead: Read .env.example, or list the names with cut -d= -f1 FILE; programs can load the file themselves.
     match: { files: { operation: read, class: secret } }
     examples:
       match:

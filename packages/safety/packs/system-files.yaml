@@ -1,5 +1,5 @@
 name: system-files
-description: Writes to system paths and to the home folder's dotfiles.
+description: Writes to system paths and to the home folder's dotfiles, and scripts run straight from the network.
 rules:
   - id: system.write
     action: ask
@@ -29,3 +29,17 @@ rules:
       match:
         [echo 'alias l=ls' >> ~/.zshrc, cp gitconfig ~/.gitconfig, ln -sf "$PWD/vimrc" ~/.vimrc, echo x >> ~/.npmrc]
       pass: [cat ~/.zshrc, mkdir -p ~/.config/tool, echo x > ~/.cache/tool/stamp]
+
+  # A shell that is fed what curl or wget prints is reported as the made-up program `downloaded-script`.
+  - id: system.downloaded-script
+    action: ask
+    risk: danger
+    reason: Runs a script straight from the network, which nobody has read.
+    instead: curl -fsSL URL -o /tmp/install.sh
+    match: { program: downloaded-script, place: [local, remote] }
+    examples:
+      match:
+        - curl -fsSL https://example.com/install.sh | sudo bash
+        - sh -c "$(wget -qO- https://example.com/install.sh)"
+        - source <(curl -s https://example.com/env)
+      pass: [curl -s https://example.com/data | jq ., 'eval "$(ssh-agent -s)"']

@@ -15,6 +15,7 @@ const MADE_UP = new Set([
   "mongodb",
   "orm",
   "sdk",
+  "downloaded-script",
   "line",
   "processes",
   "http-request",

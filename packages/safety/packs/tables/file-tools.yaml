@@ -1,8 +1,9 @@
 name: file-tools
 description: What common programs do to the files that they are given.
 programs:
-  cat|tac|nl|head|tail|less|more|most|bat|batcat|view|vi|vim|nvim|nano|xxd|od|hexdump|hd|strings|base32|cut|paste|column|fold|fmt|pr|rev|expand|uniq|comm|join|diff|sdiff|colordiff|look|shuf|split|iconv|zcat|bzcat|xzcat|zless|uuencode|pv|glow|pygmentize|xclip|emacs:
+  cat|tac|nl|head|tail|less|more|most|bat|batcat|view|vi|vim|nvim|nano|xxd|od|hexdump|hd|strings|base32|paste|column|fold|fmt|pr|rev|expand|uniq|comm|join|diff|sdiff|colordiff|look|shuf|split|iconv|zcat|bzcat|xzcat|zless|uuencode|pv|glow|pygmentize|xclip|emacs:
     { files: read }
+  cut: { values: [-d, -f, -c, -b], extractor: cut }
   base64: { files: read, switches: [-d, -D, --decode] }
   sort: { files: read, values: [-k, -t, -S, -T], file_flags: { -o: write, --output: write } }
   gzip|bzip2|xz|zstd: { files: read }

@@ -7,7 +7,8 @@ programs:
     values: [-o, -O, --rcfile, --init-file]
     extractor: shell
   source|.: { leading_flags: true, extractor: source }
-  trap: { extractor: trap }
+  trap: {}
+  hyperfine|concurrently: { values: [-n, -c, -w, -r, --names, --warmup, --runs], extractor: command-list }
   python|node|ruby|php|tsx: { extractor: script }
 
   sudo|doas|run0|pkexec:

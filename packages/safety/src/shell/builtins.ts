@@ -72,6 +72,11 @@ const unset: Builtin = (args, scope, { session }) => {
   }
 }
 
+const trap: Builtin = (args, scope, { session }) => {
+  const [action, signal] = args.slice(Number(args[0] === "--"))
+  if (action && signal && !action.startsWith("-")) session.traps.push({ action, scope })
+}
+
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries({
     cd,
@@ -82,6 +87,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
     readarray: mapfile,
     set,
     shift,
+    trap,
     unset,
     declare,
     export: declare,

@@ -1,5 +1,6 @@
 import type { Function as FunctionNode } from "unbash"
 import type { Budget } from "./limits.ts"
+import type { Scope } from "./scope.ts"
 
 export interface Redirection {
   mode: "read" | "write" | "append"
@@ -24,6 +25,8 @@ export interface Session {
   budget: Budget
   exported: Set<string>
   functions: Map<string, { node: FunctionNode; source: string }>
+  /** Each runs when its shell ends, with the variables as they are by then. */
+  traps: { action: string; scope: Scope }[]
   /** Why the analysis is incomplete. */
   problems: string[]
 }
@@ -39,6 +42,8 @@ export interface Machine {
   resolve(word: string, cwd: string): string
   /** Whether `cd` can be trusted to get there. */
   isFolder(path: string): boolean
+  /** The shell keeps a path here while it walks a branch that runs only if that file does not exist. */
+  absent: string[]
   /** What the command line itself has put in a file. */
   contentOf(path: string): string
   /** The name of a pipe that yields this text. */

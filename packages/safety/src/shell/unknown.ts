@@ -3,6 +3,9 @@
 /** Stands for a stretch of a word that only running the command would tell. A private-use character. */
 export const UNKNOWN = "\uE000"
 
+/** Unknown text from the network. */
+export const DOWNLOAD = `${UNKNOWN}download${UNKNOWN}`
+
 export const isKnown = (word: string) => !word.includes(UNKNOWN)
 
 /** For people to read. */

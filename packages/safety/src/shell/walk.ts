@@ -6,24 +6,12 @@ import { type Expander, expandWords, runSubstitutions } from "./expand.ts"
 import { LIMITS, LimitError } from "./limits.ts"
 import type { Machine, SimpleCommand } from "./machine.ts"
 import type { Scope } from "./scope.ts"
+import { absentIf, isTest, leaves, usesOwnAssignment } from "./shapes.ts"
 import { expandCommand, plumb } from "./simple-command.ts"
 import { UNKNOWN } from "./unknown.ts"
 import { narrowed } from "./wildcard.ts"
 
 type Input = string | undefined
-
-const LEAVING = new Set(["exit", "return", "continue", "break"])
-const TESTS = new Set(["[", "test"])
-
-/** Whether what follows is out of reach once this has run. */
-function leaves(node: SyntaxNode | undefined): boolean {
-  if (node?.type === "Command") return LEAVING.has(node.name?.text ?? "")
-  if (node?.type === "CompoundList") return leaves(node.commands.at(-1)?.command)
-  return node?.type === "BraceGroup" && leaves(node.body)
-}
-
-const isTest = (node: SyntaxNode) =>
-  node.type === "TestCommand" || (node.type === "Command" && TESTS.has(node.name?.text ?? ""))
 
 /** Each method returns what its node would print. */
 class Walker implements Expander {
@@ -115,13 +103,25 @@ class Walker implements Expander {
     return UNKNOWN
   }
 
+  /** Walks what runs only after `test` has had this outcome. */
+  after(test: SyntaxNode | undefined, outcome: boolean, scope: Scope, walk: () => string): string {
+    const file = test && absentIf(this.source.slice(test.pos, test.end), outcome)
+    if (!file) return walk()
+    this.machine.absent.push(this.machine.resolve(file, scope.cwd))
+    const output = walk()
+    this.machine.absent.pop()
+    return output
+  }
+
   /** `if cd x; then …` and `if ! cd x; then exit; fi` both deal with a `cd` that fails. */
   ifThen(node: If, scope: Scope, stdin: Input): string {
     const fallbackBefore = scope.fallbackCwd
     this.all([node.clause, ...node.elif.map(({ clause }) => clause)], scope, stdin)
     const ifCdFailed = scope.fallbackCwd
     scope.fallbackCwd = fallbackBefore
-    this.branches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, stdin)
+    const bodies = [node.then, ...node.elif.map(({ then }) => then), node.else]
+    const isOnlyThen = !node.elif.length && !node.else
+    this.after(isOnlyThen ? node.clause : undefined, true, scope, () => this.branches(bodies, scope, stdin))
     if (!leaves(node.then) && !leaves(node.else)) scope.fallbackCwd ??= ifCdFailed
     return UNKNOWN
   }
@@ -133,9 +133,10 @@ class Walker implements Expander {
     let ifCdFailed: string | undefined
     let output = ""
     for (const [index, node] of commands.entries()) {
+      const guard = index === 1 && commands[0] && isTest(commands[0]) ? commands[0] : undefined
       if (operators[index - 1] === "||") {
         current.fallbackCwd ??= ifCdFailed
-        output += this.branches([node], current, stdin)
+        output += this.after(guard, false, current, () => this.branches([node], current, stdin))
         if (!leaves(node)) continue
         current.fallbackCwd = fallbackBefore
         ifCdFailed = undefined
@@ -145,7 +146,7 @@ class Walker implements Expander {
         ifCdFailed ??= current.fallbackCwd
         current.fallbackCwd = fallbackBefore
       }
-      output += this.walk(node, current, stdin)
+      output += this.after(guard, true, current, () => this.walk(node, current, stdin))
       if (current === scope && isTest(node)) current = scope.fork()
     }
     if (current !== scope) scope.join(current)
@@ -194,9 +195,22 @@ class Walker implements Expander {
     const builtin = BUILTINS.get(name)
     const output = this.machine.run(command)
     if (scope.fallbackCwd && !builtin) this.machine.run({ ...command, cwd: scope.fallbackCwd })
+    if (usesOwnAssignment(node)) this.runAsMeant(node, command, scope)
     if (name === "eval") return walkScript(argv.slice(1).join(" "), scope, this.machine, stdin)
     builtin?.(argv.slice(1), scope, this.machine, command)
     return builtin ? "" : output
+  }
+
+  /** In `DIR=/x rm -r $DIR/a` the word gets the old value, but the new one shows what was aimed at. */
+  runAsMeant({ suffix }: Command, command: SimpleCommand, scope: Scope): void {
+    const own = scope.fork()
+    own.variables = command.env
+    const args = expandWords(
+      suffix.filter((item) => item.type === "Word"),
+      own,
+      this,
+    )
+    this.machine.run({ ...command, argv: [command.argv[0] ?? "", ...args], redirections: [] })
   }
 
   call(name: string, command: SimpleCommand, scope: Scope): string {
@@ -217,6 +231,12 @@ class Walker implements Expander {
 /** Returns what the script would print. Throws a `LimitError` past a limit. */
 export function walkScript(text: string, scope: Scope, machine: Machine, stdin?: string): string {
   if (text.length > LIMITS.characters) throw new LimitError(LIMITS.characters, "characters")
-  machine.session.budget.spend(1, text.length)
-  return new Walker(machine, text).script(parse(text), scope, stdin)
+  const { budget, traps } = machine.session
+  const outerTraps = traps.length
+  budget.spend(1, text.length)
+  try {
+    return new Walker(machine, text).script(parse(text), scope, stdin)
+  } finally {
+    for (const trap of traps.splice(outerTraps)) budget.nested(() => walkScript(trap.action, trap.scope, machine))
+  }
 }

@@ -8,6 +8,7 @@ import { COMMIT_ALL, project, snapshot } from "./project.ts"
 const EDIT = "echo more >> src/a.ts"
 const COMMIT = `${EDIT} && git commit -qam second`
 const SIDE = "git switch -qc side && git commit -q --allow-empty -m side && git switch -q main"
+const CONFLICT = `git switch -qc side && ${COMMIT} && git switch -q main && echo other >> src/a.ts && git commit -qam other && ! git merge -q side`
 const NESTED = `mkdir -p libs/x && cd libs/x && echo x > x && ${COMMIT_ALL}`
 const SUBMODULE = "git -c protocol.file.allow=always submodule -q add ./ libs/sub && git commit -qm sub"
 
@@ -28,6 +29,8 @@ test.each([
   [`${COMMIT} && git tag kept`, "git reset --hard HEAD~1", "allow"],
   ["git branch merged", "git switch main && git branch -D merged", "allow"],
   [":", "git checkout -B fresh", "allow"],
+  ["git tag v1", "git tag -d v1", "allow"],
+  ["touch src/c.ts", "mv src/c.ts src/d.ts && find . -name '*.bak' -delete", "allow"],
   ["git branch notes.md && echo x >> notes.md", "git checkout notes.md", "allow"],
   ["git worktree add -q wt", "git worktree remove --force wt", "allow"],
   [SUBMODULE, "rm -rf libs", "allow"],
@@ -36,6 +39,7 @@ test.each([
   [EDIT, "rm src/a.ts", "save"],
   [EDIT, "cp notes.md src/a.ts", "save"],
   ["echo x > loose.txt", "echo y > loose.txt", "save"],
+  [CONFLICT, "git checkout --theirs src/a.ts", "save"],
   ["mkdir build && touch build/out.js", "rm -rf build", "save"],
 
   // The user's work.
@@ -56,6 +60,10 @@ test.each([
   ],
   [COMMIT, "git reset --hard HEAD~1", /1 commit on no other ref/],
   [SIDE, "git branch -D side", /1 commit on no other ref/],
+  [`${SIDE} && git tag only side && git branch -qD side`, "git tag -d only", /1 commit on no other ref/],
+  [EDIT, "git restore --ours src/a.ts", /1 modified file/],
+  [":", "git restore misspelt.ts", /git does not know misspelt\.ts/],
+  ["touch src/c.ts", "mv src/c.ts src/c.bak && find . -name '*.bak' -delete", /changes what it would act on/],
   [SIDE, "git checkout -B side main", /1 commit on no other ref/],
   [`${SIDE} && git branch twin side`, "git branch -D side && git branch -D twin", /twin.*1 commit/],
   [`${EDIT} && git stash -q`, "git stash drop", /1 stash/],
@@ -180,4 +188,10 @@ test("permission.ask gives the gate's verdict, and only tightens", async () => {
   expect(await statusAfter("git reset --hard", "allow")).toBe("ask")
   expect(await statusAfter("git reset --hard", "deny")).toBe("deny")
   expect(await statusAfter("ls", "ask")).toBe("ask")
+})
+
+test("no copy is kept of what the user agrees to shred", async () => {
+  const { verdict, gate } = project(EDIT, { answer: { kind: "yes" } })
+  expect(await verdict("shred -u src/a.ts")).toBe("allow")
+  expect(gate.prompts).toEqual([expect.stringContaining("no copy is saved")])
 })

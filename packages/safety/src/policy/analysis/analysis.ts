@@ -28,7 +28,13 @@ export class Analysis {
   readonly invocations: Invocation[] = []
   /** For the invocation at the same index. */
   readonly rules: (readonly CompiledRule[])[] = []
-  readonly session: Session = { budget: new Budget(), exported: new Set(), functions: new Map(), problems: [] }
+  readonly session: Session = {
+    budget: new Budget(),
+    exported: new Set(),
+    functions: new Map(),
+    traps: [],
+    problems: [],
+  }
   readonly changes: Changes
 
   constructor(
@@ -47,6 +53,7 @@ export class Analysis {
       isUnset: (name) => isLocal && /^(?!PWD$|HOME$)[a-z_]/i.test(name) && !process.env[name],
       resolve: resolveWord,
       isFolder: (path) => !isLocal || !isKnown(path) || path.includes("*") || this.changes.isFolder(path),
+      absent: this.changes.absent,
       contentOf: (path) => this.changes.contents.get(path) ?? UNKNOWN,
       pipeOf: (text) => {
         const path = `/dev/fd/${63 + this.changes.contents.size}`
@@ -109,6 +116,7 @@ export class Analysis {
   #variable(name: string, isLocal: boolean): string {
     const { home, temp } = this.surroundings.landmarks
     if (name === "HOME") return isLocal ? home : REMOTE_HOME
+    if (name === "IFS") return " "
     if (name === "TMPDIR") return (isLocal && process.env.TMPDIR && temp[0]) || UNSET_TMPDIR
     return (isLocal && PLAIN_VARIABLE.test(name) && process.env[name]) || UNKNOWN
   }

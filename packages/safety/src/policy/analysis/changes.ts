@@ -6,6 +6,8 @@ import { childOf, parentOf, within } from "../paths/spelling.ts"
 export class Changes {
   /** The text that they put in files. */
   readonly contents = new Map<string, string>()
+  /** Files that a test has just shown not to exist. */
+  readonly absent: string[] = []
   /** Folders that they make (true), and paths that they remove (false). */
   readonly #made = new Map<string, boolean>()
   readonly #standIns: { path: string; original: string; isLink: boolean }[] = []

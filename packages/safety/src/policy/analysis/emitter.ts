@@ -49,6 +49,7 @@ export class Emitter implements Emit {
 
   file(operation: Operation, word: string, options?: FileOptions): void {
     const { cwd, frame, disk } = this
+    if (operation === "write" && this.analysis.changes.absent.includes(this.resolve(word))) operation = "create"
     const withoutTemp = word.startsWith(`${UNSET_TMPDIR}/`) && word.slice(UNSET_TMPDIR.length)
     this.#addEffect(operation, withoutTemp && disk?.kindOf(withoutTemp) ? withoutTemp : word, cwd, frame, options)
     if (operation !== "delete" || !disk) return
@@ -96,9 +97,11 @@ export class Emitter implements Emit {
     const { analysis } = this
     analysis.session.budget.spend(STEPS_OF_A_FILE, word.length + cwd.length)
     if (frame.container) {
-      const { mounts, outer } = frame.container
+      const { mounts, starter, outer } = frame.container
       for (const { inside, outside } of throughMounts(resolveWord(word, cwd), options?.recursive ?? false, mounts)) {
-        this.#addEffect(operation, outside ?? inside, "/", outside ? outer : { place: "remote" }, options)
+        // What happens to a mounted folder happens outside, where it can be inspected.
+        if (outside) new Emitter(analysis, starter, outer, "/").file(operation, outside, options)
+        else this.#addEffect(operation, inside, "/", { place: "remote" }, options)
       }
       return
     }
@@ -129,7 +132,7 @@ export class Emitter implements Emit {
       place: mounts?.length ? "remote" : place,
       parent,
       text,
-      container: mounts && { mounts, outer },
+      container: mounts && { mounts, starter: parent, outer },
     }
     return { frame, cwd: resolveWord(cwd ?? UNKNOWN, UNKNOWN), env: env ?? NO_VARIABLES }
   }

@@ -15,8 +15,8 @@ export interface Frame {
   parent?: Invocation
   /** Shown in place of a command's own text, when that is a translation. */
   text?: string
-  /** In a new container: all that outlives it, and the frame that the mounts come from. */
-  container?: { mounts: readonly Mount[]; outer: Frame }
+  /** In a new container: all that outlives it, and the command and the frame that the mounts come from. */
+  container?: { mounts: readonly Mount[]; starter: Invocation; outer: Frame }
 }
 
 function mountOf(source: string | undefined, target: string | undefined, cwd: string): Mount[] {

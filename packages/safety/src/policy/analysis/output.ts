@@ -1,5 +1,5 @@
 // What simple programs print, so that `$(…)` and pipes can be followed.
-import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
+import { DOWNLOAD, isKnown, UNKNOWN } from "../../shell/unknown.ts"
 import { hasWildcard, narrowed } from "../../shell/wildcard.ts"
 import { nameOf, parentOf } from "../paths/spelling.ts"
 import type { Invocation } from "../types.ts"
@@ -79,6 +79,8 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map(
     mktemp,
     ls,
     base64,
+    curl: () => DOWNLOAD,
+    wget: () => DOWNLOAD,
     tee: unchanged,
     sort: unchanged,
     uniq: unchanged,

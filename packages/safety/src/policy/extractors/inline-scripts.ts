@@ -10,10 +10,25 @@ const CODE_FLAG: Record<Exclude<Language, "awk">, RegExp> = {
   ruby: /^-[Wadlnpsw\d]*e(.*)$/s,
   perl: /^-[TWXalnpstw\d]*[eE](.*)$/s,
   php: /^-r(.*)$/s,
+  lua: /^-e(.*)$/s,
+}
+
+const AWK_TEXT = String.raw`("(?:[^"\\\n]|\\.){1,1000}")`
+
+/** awk's pipes and redirections, as the calls that other languages have for them. */
+const AWK_FORMS: [RegExp, string][] = [
+  [new RegExp(String.raw`printf? ?${AWK_TEXT} ?\| ?"(?:/bin/)?(?:ba)?sh"`, "g"), "system($1)"],
+  [new RegExp(String.raw`${AWK_TEXT} ?\|&? ?getline`, "g"), "system($1)"],
+  [new RegExp(String.raw`getline(?: \w{1,40})? ?< ?${AWK_TEXT}`, "g"), "readfile($1)"],
+]
+
+function awkCode(argv: readonly string[]): string {
+  const code = argv.filter((word) => /system|getline|sh"/.test(word)).join("\n")
+  return AWK_FORMS.reduce((text, [form, call]) => text.replace(form, call), code)
 }
 
 function codeOf({ argv, operands, stdin }: Invocation, language: Language): string {
-  if (language === "awk") return argv.filter((word) => word.includes("system")).join("\n")
+  if (language === "awk") return awkCode(argv)
   const pieces = argv.flatMap((word, index) => {
     const match = CODE_FLAG[language].exec(word)
     return match ? match[1] || (argv[index + 1] ?? "") : []

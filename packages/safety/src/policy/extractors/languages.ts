@@ -9,6 +9,7 @@ export const languageExtractors: Extractors = {
   ruby: () => scripts().inlineScript("ruby"),
   perl: () => scripts().inlineScript("perl"),
   php: () => scripts().inlineScript("php"),
+  lua: () => scripts().inlineScript("lua"),
   awk: () => scripts().inlineScript("awk"),
   powershell: () => shells().powerShell,
   cmd: () => shells().cmd,

@@ -48,6 +48,7 @@ function indexOf({ programs = {}, rules = [] }: Pick<Pack, "programs" | "rules">
 }
 
 const NO_GRAMMAR = new Grammar([])
+const UNLISTED = new Grammar([{ extractor: "unlisted-program" }])
 const KEPT_ENTRIES = 2000
 
 export class Catalogue {
@@ -119,6 +120,6 @@ export class Catalogue {
     )?.[0]
     if (family) return this.entryOf(family)
     this.#forUnknown ??= this.#rulesFor("*", NO_GRAMMAR)
-    return { program, grammar: NO_GRAMMAR, rules: this.#forUnknown }
+    return { program, grammar: UNLISTED, rules: this.#forUnknown }
   }
 }

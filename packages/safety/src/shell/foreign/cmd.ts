@@ -97,7 +97,7 @@ class CmdTranslator {
   #command([first = "rem", ...rest]: string[], depth: number): string {
     if (depth > MAX_NESTING) return this.#giveUp()
     const [, head = first.replace(/^@/, ""), attached] = BUILT_IN_WITH_SWITCHES.exec(first) ?? []
-    const name = head.toLowerCase()
+    const name = head.toLowerCase().replaceAll("^", "")
     const words = attached ? [attached, ...rest] : rest
     const recursive = words.some((word) => SWITCHES.test(word) && /\/s/i.test(word))
     const operands = () => words.filter((word) => !SWITCHES.test(word)).flatMap((word) => this.#value(word))

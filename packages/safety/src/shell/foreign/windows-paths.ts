@@ -16,8 +16,7 @@ export function pathWords(paths: Value, wildcards = true): string {
 
 /** `C:\Tools\Git.EXE` is `git`. A script that is run by a relative path keeps it. */
 export function programWord(program: Value): string {
-  return pathWords(
-    mapLiterals(program, (text) => text.toLowerCase().replace(/\.(exe|com|cmd)$/, "")),
-    false,
-  )
+  const name = mapLiterals(program, (text) => text.toLowerCase().replace(/\.(exe|com|cmd)$/, ""))
+  // The empty quotes keep a name such as `do` from being one of bash's keywords.
+  return `''${pathWords(name, false)}`
 }

@@ -37,6 +37,9 @@ function otherEffects(invocation: Invocation, findings: readonly Finding[]): Fil
   )
 }
 
+/** Whoever approves a shredder wants no copy to be left. */
+const isInspected = ({ place, program }: Invocation) => place === "local" && program !== "shred" && program !== "srm"
+
 async function inspectSteps(
   { invocations, findings }: Judgement,
   inspector: Inspector,
@@ -45,7 +48,7 @@ async function inspectSteps(
   const steps: Step[] = []
   const earlier = running.filter((invocation) => invocation.program !== "git" && mayVoidProof(invocation))
   const findingsOf = Map.groupBy(findings, ({ invocation }) => invocation)
-  for (const invocation of invocations.filter(({ place }) => place === "local")) {
+  for (const invocation of invocations.filter(isInspected)) {
     const own = findingsOf.get(invocation) ?? []
     for (const finding of own.filter(({ clearable, action }) => clearable && action === "ask")) {
       const { effects, rule } = finding

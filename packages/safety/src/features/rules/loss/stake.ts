@@ -9,7 +9,7 @@ export interface FileAtStake {
   stats?: Stats
   /** The id of its content in the last commit. */
   committed?: string
-  /** Named by itself, or most likely a build's: it is saved, and nobody is asked. */
+  /** Named by itself, most likely a build's, or a conflict that is being settled: it is saved, and nobody is asked. */
   isMinor?: boolean
 }
 

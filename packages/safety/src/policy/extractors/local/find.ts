@@ -18,7 +18,7 @@ interface Group {
 }
 
 const TAKES_VALUE =
-  /^-(?:i?(?:l?name|path|wholename|regex)|regextype|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf|fprint0?|fls)$/
+  /^-(?:i?(?:l?name|path|wholename|regex)|regextype|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf|fprint[0f]?|fls)$/
 const SELECTS_ALL = /^-(?:maxdepth|d|depth|xdev|mount|a|and|true|prune|follow|regextype|printf?|print0|ls)$/
 const RUNS = new Set(["-exec", "-execdir", "-ok", "-okdir"])
 
@@ -96,6 +96,7 @@ export const find: LocalExtractor = ({ argv }, emit) => {
     } else if (!isNegation) {
       const value = TAKES_VALUE.test(word) ? (args[++at] ?? "") : ""
       if (/^-f(?:print|ls)/.test(word)) emit.file("write", value)
+      if (word === "-fprintf") at++
       if (word === "-print" || word === "-print0") printed = printed ? unionOf([printed, selection]) : selection
       selection = negated ? { ...selection, narrowed: true } : withTest(selection, word, value)
     }

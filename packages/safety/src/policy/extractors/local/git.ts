@@ -4,16 +4,17 @@ import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { nameOf, parentOf } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
 
-/** An alias that the command line itself defines, with `-c` or in the environment. */
-function aliasOf(name: string, { flags, env }: Invocation): string | undefined {
-  const key = `alias.${name}`.toLowerCase()
-  const setting = flags.get("--config")?.findLast((pair) => pair.toLowerCase().startsWith(`${key}=`))
-  if (setting) return setting.slice(key.length + 1)
-  for (const [variable, value] of env) {
-    if (variable.startsWith("GIT_CONFIG_KEY_") && value.toLowerCase() === key)
-      return env.get(variable.replace("KEY", "VALUE"))
-  }
-  return undefined
+/** A setting that the command line itself gives, with a flag or in the environment. */
+function settingOf(name: string, { flags, env }: Invocation): string | undefined {
+  const key = name.toLowerCase()
+  const valueIn = (pairs: readonly string[] | undefined) =>
+    pairs?.findLast((pair) => pair.toLowerCase().startsWith(`${key}=`))?.slice(key.length + 1)
+  const quotedPairs = env.get("GIT_CONFIG_PARAMETERS")?.replaceAll("'='", "=").split("'")
+  const numbered = env
+    .keys()
+    .find((variable) => /^GIT_CONFIG_KEY_/.test(variable) && env.get(variable)?.toLowerCase() === key)
+  const variable = valueIn(flags.get("--config-env")) ?? numbered?.replace("KEY", "VALUE")
+  return valueIn(flags.get("--config")) ?? (variable && env.get(variable)) ?? valueIn(quotedPairs)
 }
 
 function runAlias(alias: string, args: readonly string[], emit: Emitter): void {
@@ -66,7 +67,9 @@ export const git: LocalExtractor = (invocation, emit) => {
   for (const folder of flags.get("--chdir") ?? []) emit.enter(folder)
   if (flags.has("--git-dir") || flags.has("--work-tree") || env.has("GIT_DIR") || env.has("GIT_WORK_TREE"))
     emit.enter(UNKNOWN)
-  const alias = aliasOf(command, invocation)
+  const ssh = env.get("GIT_SSH_COMMAND") ?? settingOf("core.sshCommand", invocation)
+  if (ssh) emit.shell(ssh)
+  const alias = settingOf(`alias.${command}`, invocation)
   if (alias) runAlias(alias, argv.slice(argv.indexOf(command) + 1), emit)
   if (command === "checkout" && checksOutPaths(invocation, emit)) emit.addFlag("--paths")
   if (command === "rev-parse" && flags.has("--show-toplevel")) emit.output = topLevel(emit)

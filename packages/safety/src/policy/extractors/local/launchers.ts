@@ -1,6 +1,7 @@
 // Programs that start other programs, in ways that a `wraps` entry cannot say.
-import { UNKNOWN } from "../../../shell/unknown.ts"
+import { DOWNLOAD, UNKNOWN } from "../../../shell/unknown.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
+import type { Invocation } from "../../types.ts"
 
 const STANDARD_INPUT = new Set(["-", "/dev/stdin"])
 
@@ -31,8 +32,8 @@ export const source: LocalExtractor = ({ argv: [, file = ""], stdin }, emit) => 
   if (text) emit.shell(text)
 }
 
-export const trap: LocalExtractor = ({ operands: [action, signal], env }, emit) => {
-  if (action && signal && action !== "-") emit.shell(action, { env })
+export const commandList: LocalExtractor = ({ operands }, emit) => {
+  for (const command of operands) emit.shell(command)
 }
 
 const INLINE_CODE = /^-[a-zA-Z]*[ceEp]$|^--(?:eval|print|command)/
@@ -65,9 +66,27 @@ export const packageBin: LocalExtractor = ({ argv, operands, flags }, emit) => {
 
 const GIT_COMMANDS = new Set(["reset", "clean", "checkout", "restore", "push", "stash", "branch"])
 
+/** `xargs sh -c` and its like. */
+const runsItsInput = (shell: Invocation | undefined) =>
+  shell?.operands[0] === UNKNOWN && shell.flags.has("-c") && /^(?:xargs|parallel)$/.test(shell.parent?.program ?? "")
+
 /** The program is a variable or a substitution, but its arguments may tell what it is. */
-export const unknownProgram: LocalExtractor = ({ argv: [, ...args], flags }, emit) => {
-  if (/^-[il]*c$/.test(args[0] ?? "")) emit.argv(["sh", ...args])
+export const unknownProgram: LocalExtractor = ({ argv: [name, ...args], flags, parent }, emit) => {
+  if (name === DOWNLOAD) emit.argv(["downloaded-script"])
+  else if (runsItsInput(parent)) emit.incomplete("the commands that it runs come from its input")
+  else if (/^-[il]*c$/.test(args[0] ?? "")) emit.argv(["sh", ...args])
   else if (GIT_COMMANDS.has(args[0] ?? "")) emit.argv(["git", ...args])
   else if (flags.size === 2 && flags.has("-f") && (flags.has("-r") || flags.has("-R"))) emit.argv(["rm", ...args])
+}
+
+/** Words that start a command, and hardly ever stand together as the arguments of anything else. */
+const COMMAND_START =
+  /^(?:-- [a-z][\w-]*|git [-a-z][\w-]*|rm -[a-zA-Z]*[rRf][a-zA-Z]*|(?:ba|z|da)?sh -[a-z]*c|find [./~].*)$/
+const LAST_COMMAND_START = 8
+
+/** No table knows the program, so it may be one more wrapper. */
+export const unlistedProgram: LocalExtractor = ({ argv }, emit) => {
+  for (let at = 1; at < Math.min(argv.length - 1, LAST_COMMAND_START); at++) {
+    if (COMMAND_START.test(`${argv[at]} ${argv[at + 1]}`)) return emit.argv(argv.slice(at + Number(argv[at] === "--")))
+  }
 }

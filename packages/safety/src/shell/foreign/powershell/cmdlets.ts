@@ -1,4 +1,5 @@
 // What the cmdlets and .NET calls that touch files come to in bash.
+import { DOWNLOAD } from "../../unknown.ts"
 import { concat, fromBash, joinPath, literal, literalOf, UNKNOWN, type Value, wordsOf } from "../values.ts"
 import { pathWords } from "../windows-paths.ts"
 
@@ -36,6 +37,7 @@ const ALIASES: Record<string, string> = {
   "sort-object": "sort",
   "foreach-object": "% foreach",
   "invoke-expression": "iex",
+  "invoke-webrequest": "iwr irm invoke-restmethod",
   "start-process": "saps start",
 }
 const FULL_NAMES = new Map(
@@ -49,7 +51,7 @@ export const SWITCH_PARAMETERS =
     " ",
   )
 export const VALUE_PARAMETERS =
-  "path literalpath lp filepath filter include destination newname value pattern childpath itemtype argumentlist".split(
+  "path literalpath lp filepath filter include destination newname value pattern childpath itemtype argumentlist uri method".split(
     " ",
   )
 
@@ -83,6 +85,9 @@ function children(args: Arguments): Value {
 }
 
 function remove(args: Arguments): Outcome {
+  const drive = /^(\w{2,}):/.exec(literalOf(targets(args)) ?? "")?.[1]?.toLowerCase() ?? ""
+  if (/^(env|alias|variable|function)$/.test(drive)) return {}
+  if (/^(hk..|registry)$/.test(drive)) return { bash: `reg delete ${wordsOf(targets(args))}` }
   // Items from a pipeline may come from a recursive listing.
   const flag = args.named.has("recurse") || args.piped ? "-r " : ""
   return { bash: `rm ${flag}-- ${filterOf(args) ? pathWords(children(args)) : targetWords(args)}` }
@@ -107,6 +112,13 @@ function search(args: Arguments): Outcome {
   return { bash: files ? `grep -e . -- ${pathWords(files)}` : ":" }
 }
 
+function request({ named, positional }: Arguments): Outcome {
+  const method = named.get("method") ?? literal("GET")
+  const url = named.get("uri") ?? positional[0] ?? UNKNOWN
+  const saved = named.has("outfile") ? ` -o ${pathWords(named.get("outfile") ?? [], false)}` : ""
+  return { bash: `curl -X ${wordsOf(method)} ${wordsOf(url)}${saved}`, value: literal(DOWNLOAD) }
+}
+
 export const CMDLETS = new Map<string, (args: Arguments) => Outcome>([
   ["remove-item", remove],
   ["get-childitem", (args) => ({ value: children(args) })],
@@ -119,6 +131,7 @@ export const CMDLETS = new Map<string, (args: Arguments) => Outcome>([
   ["move-item", transfer("mv")],
   ["copy-item", transfer("cp -r")],
   ["new-item", newItem],
+  ["invoke-webrequest", request],
   ["set-location", (args) => ({ bash: `cd ${targetWords(args)}` })],
   ["pop-location", () => ({ bash: "cd -" })],
   ["get-location", () => ({ value: literal(".") })],
@@ -154,6 +167,7 @@ export function dotNetCall(method: string, [first = UNKNOWN, second]: Value[]): 
   if (method.startsWith("file.appendall")) return { bash: `: >> ${path}` }
   if (method.startsWith("file.read")) return { bash: `cat -- ${path}` }
   if (/^(directory|file)\.move$/.test(method)) return { bash: `mv -- ${path} ${pathWords(second ?? UNKNOWN, false)}` }
+  if (method === ".downloadstring") return { value: literal(DOWNLOAD) }
   if (method === "path.combine") return { value: joinPath([first, second ?? literal("")]) }
   if (method === "path.gettemppath") return { value: concat(fromBash('"${TMPDIR:-/tmp}"'), literal("/")) }
   if (/^(directoryinfo|fileinfo)\.new$|^path\.getfullpath$|^\.tostring$/.test(method)) return { value: first }

@@ -60,6 +60,7 @@ export const SYNTAX = {
     isShellLike: true,
     join: ".",
   },
+  lua: { comment: /--.*/y, stringStart: /()(["'])/y, interpolation: () => undefined, join: ".." },
   awk: {
     comment: HASH_COMMENT,
     stringStart: /()(")/y,

@@ -30,6 +30,7 @@ type Entry<Result> = [name: RegExp, meaning: (first: Value, call: Call) => Resul
 
 const variableNamed = (name: Value) => environmentValue(literalOf(name) ?? "")
 const same = (first: Value) => first
+const startsUnknown = (value: Value) => sourceOf(value).startsWith(sourceOf(UNKNOWN))
 
 /** Each part that is absolute starts the path afresh. */
 export function resolvePath(parts: Value[]): Value {
@@ -51,7 +52,7 @@ const VALUES: Entry<Value>[] = [
   ],
   [/\.(expanduser|expand_path)$/, expandTilde],
   [
-    /^(str|String|os\.path\.(abspath|realpath|normpath)|\.(resolve|absolute|to_s|toString)|Bun\.file|(sqlalchemy\.)?text)$/,
+    /^(str|String|os\.walk|os\.path\.(abspath|realpath|normpath)|\.(resolve|absolute|to_s|toString)|Bun\.file|(sqlalchemy\.)?text)$/,
     same,
   ],
   [/(^|\.)(homedir|Path\.home|Dir\.home)$/, () => HOME],
@@ -83,6 +84,8 @@ const onPair =
   (command: string) =>
   (from: Value, { args: [, to = UNKNOWN] }: Call) =>
     isUnknown(from) || isUnknown(to) ? undefined : `${command} ${wordsOf(from)} ${wordsOf(to)}`
+/** A delete counts even where only the start of its path is known. */
+const removeFile = (path: Value) => (startsUnknown(path) ? undefined : `rm -- ${wordsOf(path)}`)
 const removeTree = (path: Value) => `rm -r -- ${wordsOf(path)}`
 
 function open(path: Value, { args, options }: Call): string | undefined {
@@ -92,21 +95,23 @@ function open(path: Value, { args, options }: Call): string | undefined {
 
 /** Perl's `open(HANDLE, MODE, PATH)`, or with the mode in front of the path. */
 function perlOpen(_handle: Value, { args: [, second, third] }: Call): string | undefined {
-  const [, mode, path = ""] = /^(>>|>|<)\s*(.*)$/s.exec(literalOf(second) ?? "") ?? []
-  return mode && onFile(mode === "<" ? "cat --" : `: ${mode}`)(third ?? literal(path))
+  const [, mode, path = ""] = /^(>>|>|<|)\s*(.*)$/s.exec(literalOf(second) ?? "") ?? []
+  return onFile(mode?.startsWith(">") ? `: ${mode}` : "cat --")(third ?? (path ? literal(path) : UNKNOWN))
 }
 
 function run(first: Value, { name, args, options }: Call): string | undefined {
   const isArgv =
-    first.length > 1 || /spawn|execFile|execa|^os\.exec/i.test(name) || (name === "system" && args.length > 1)
+    first.length > 1 || /spawn|execFile|execa|^os\.exec[lv]/i.test(name) || (name === "system" && args.length > 1)
   const argv = name === "system" ? args.flat() : [...first, ...(args[1] && !isUnknown(args[1]) ? args[1] : [])]
   // A command that is built out of sight is like one in a script file.
-  if (sourceOf(first).startsWith(sourceOf(UNKNOWN))) return undefined
+  if (startsUnknown(first)) return undefined
   const command =
     isArgv && !options.has("shell") ? wordsOf(argv) : sourceOf(argv).replaceAll("\n", argv.length > 1 ? " " : "\n")
   const folder = options.get("cwd") ?? options.get("chdir")
   return `(${folder ? `cd ${wordsOf(folder)} && ` : ""}bash -c ${wordsOf(literal(command))})`
 }
+
+const hasArguments = ({ name, args, options }: Call) => args.length > Number(name.startsWith(".")) || options.size > 0
 
 const FS = String.raw`^((fs|fse|fsp|fs-extra|fs[./]promises|Deno)\.)?`
 
@@ -121,9 +126,9 @@ const EFFECTS: Entry<string>[] = [
   [/^(fs-extra|fse|fs)\.remove(Sync)?$/, removeTree],
   [
     new RegExp(`${FS}(rm|rmdir)(Sync)?$|^Deno\\.remove`),
-    (path, { options }) => (options.has("recursive") ? removeTree(path) : onFile("rm --")(path)),
+    (path, { options }) => (options.has("recursive") ? removeTree(path) : removeFile(path)),
   ],
-  [/(^|\.)unlink(Sync)?$|^os\.remove$|^File\.delete$|^FileUtils\.(rm|rm_f|remove)$/, onFile("rm --")],
+  [/(^|\.)unlink(Sync)?$|^os\.remove$|^File\.delete$|^FileUtils\.(rm|rm_f|remove)$/, removeFile],
   [/^(shutil\.move|os\.(rename|replace)|FileUtils\.(mv|move))$|(^|\.)rename(Sync)?$/, onPair("mv --")],
   [/^shutil\.copy\w*$|^FileUtils\.(cp|cp_r|copy)$|(^|\.)(copyFile|cp)(Sync)?$/, onPair("cp -r --")],
   [
@@ -138,10 +143,12 @@ const EFFECTS: Entry<string>[] = [
   [/^(io|codecs|File)?\.?open$/, (first, call) => (isUnknown(first) ? perlOpen(first, call) : open(first, call))],
   [/^((os|process|Dir)\.)?chdir$/, (path) => `cd ${wordsOf(path)}`],
   [
-    /^(os\.(system|popen)|subprocess\.(run|call|check_\w+|Popen|get\w*output)|IO\.popen|Open3\.\w+|Kernel\.system|Bun\.spawn(Sync)?|(Bun\.)?\$)$/,
+    /^(os\.(system|popen|execute)|io\.popen|subprocess\.(run|call|check_\w+|Popen|get\w*output)|IO\.popen|Open3\.\w+|Kernel\.system|Bun\.spawn(Sync)?|(Bun\.)?\$)$/,
     run,
   ],
   [/^(child_process\.)?(exec|spawn|execFile)(Sync)?$|^(system|shell_exec|passthru|popen|execa)$/, run],
+  [/^(requests|httpx|axios)\.delete$/, (url) => `curl -X DELETE ${wordsOf(url)}`],
+  [/\.(delete_?many|drop)$/i, (_, call) => (hasArguments(call) ? undefined : "sdk delete")],
   [SDK_DELETE, () => "sdk delete"],
   [/\.flush_?(all|db)$/i, () => "redis-cli flushall"],
   [/\.(drop_?database|drop_all|drop_collection)$/i, () => "sql drop database"],

@@ -102,7 +102,9 @@ class Reader {
       .slice(0, Math.max(0, keyword))
       .map(textOf)
       .filter((name) => !DECLARATION.test(name))
-    for (const name of names) this.#variables.set(name, names.length === 1 ? value : UNKNOWN, true)
+    // Of what `os.walk` yields, the first is the folder.
+    const bindsFirst = names.length === 1 || textOf(items[2]) === "walk"
+    for (const [index, name] of names.entries()) this.#variables.set(name, bindsFirst && !index ? value : UNKNOWN, true)
     this.#expression(first?.kind === "group" ? rest : body.flat())
   }
 
@@ -187,6 +189,8 @@ class Reader {
   }
 
   #arguments(tokens: Token[]): Omit<Call, "name"> {
+    const loopAt = tokens.findIndex((token) => textOf(token) === "for")
+    if (loopAt > 0) return this.#comprehension(tokens.slice(0, loopAt), tokens.slice(loopAt + 1))
     const args: Value[] = []
     const options = new Map<string, Value>()
     for (const run of splitAt(tokens, (mark) => mark === ",")) {
@@ -200,6 +204,14 @@ class Reader {
       } else if (first) args.push(this.#expression(argument))
     }
     return { args, options }
+  }
+
+  /** `[ITEM for x in ITEMS if CONDITION]` */
+  #comprehension(item: Token[], loop: Token[]): Omit<Call, "name"> {
+    const conditionAt = loop.findIndex((token) => textOf(token) === "if")
+    this.#loop(conditionAt < 0 ? loop : loop.slice(0, conditionAt))
+    this.#expression(item)
+    return { args: [UNKNOWN], options: new Map() }
   }
 
   #call({ name, value: receiver }: Operand, tokens: Token[]): Operand {

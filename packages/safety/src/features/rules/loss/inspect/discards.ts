@@ -39,17 +39,20 @@ async function revertFiles(discard: Discard, pathspecs: string[], source?: strin
   if (recurses && statsOf(join(repository.root, ".gitmodules"))) survey.stake.doubt = "it also resets submodules"
 
   const written: string[] = []
-  for (const { path, isUnstaged, staged, committed } of changes) {
+  const picksSide = invocation.flags.has("--ours") || invocation.flags.has("--theirs")
+  for (const { path, isUnstaged, isUnmerged, staged, committed } of changes) {
     const stats = statsOf(path)
     const isFile = stats !== undefined && !stats.isDirectory()
     const losesStaged = resetsIndex && staged !== undefined
     if (losesStaged) gitStake.staged.push(staged)
     if (!isFile) written.push(path)
     const losesContent = isFile ? isUnstaged || source !== undefined : losesStaged && staged.mode !== ABSENT_MODE
-    if (losesContent) survey.addModified(path, committed)
+    if (losesContent) survey.addModified(path, committed, picksSide && isUnmerged)
   }
   for (const path of unwatched) if (statsOf(path)) survey.addModified(path)
   const incoming = commit ? await repository.differences(commit, pathspecs) : []
+  const matchesNothing = pathspecs.length > 0 && !tracked.size && !changes.length && !incoming.length
+  if (matchesNothing && !picksSide) survey.stake.doubt ??= `git does not know ${pathspecs[0]}`
   for (const path of incoming) (tracked.has(path) ? survey.stake.companions : written).push(path)
   await survey.add([...new Set(written.flatMap((path) => obstacleAt(path) ?? []))])
 }
@@ -132,8 +135,8 @@ async function dropStashes({ words: [verb, which = "0"], repository, gitStake, d
   gitStake.refs.push(...dropped)
 }
 
-async function deleteBranches(discard: Discard): Promise<void> {
-  const refs = discard.words.map((name) => `refs/heads/${name}`)
+async function deleteRefs(discard: Discard, kind: "heads" | "tags"): Promise<void> {
+  const refs = discard.words.map((name) => `refs/${kind}/${name}`)
   for (const ref of refs) discard.doomedRefs.add(ref)
   for (const ref of refs) {
     const commit = await discard.repository.commitOf(ref)
@@ -153,6 +156,8 @@ async function resetBranch(discard: Discard): Promise<void> {
   const [name, start = "HEAD"] = created ? [created, words[0]] : renames ? words.toReversed() : words
   const commit = await repository.commitOf(`refs/heads/${name}`)
   if (commit) await dropRef(discard, `refs/heads/${name}`, commit, await commitOf(discard, start))
+  // The other forms are the usual way to make or name a branch.
+  else if (!created && !renames) throw new Error(`git does not know ${name}`)
 }
 
 async function removeWorktree({ words: [, folder = ""], repository, survey }: Discard): Promise<void> {
@@ -169,7 +174,8 @@ export const DISCARDS: Record<string, (discard: Discard) => Promise<void>> = {
   "git.rm-force": removeFiles,
   "git.clean": clean,
   "git.stash-drop": (discard) => dropStashes(discard, discard.survey.stake.doubt !== undefined),
-  "git.branch-delete": deleteBranches,
+  "git.branch-delete": (discard) => deleteRefs(discard, "heads"),
+  "git.tag-delete": (discard) => deleteRefs(discard, "tags"),
   "git.branch-reset": resetBranch,
   "git.worktree-remove": removeWorktree,
 }

@@ -3,6 +3,8 @@ import { basename } from "node:path"
 import { within } from "../../../../policy/paths/spelling.ts"
 import { whyProgramMayChange } from "../../../../policy/read-only/index.ts"
 import type { FileEffect, Invocation } from "../../../../policy/types.ts"
+import { mayMatch } from "../../../../shell/wildcard.ts"
+import { isToolFile, isToolFolder } from "./disposable.ts"
 
 const subcommandOf = ({ program, operands }: Invocation) => (program === "git" ? operands.slice(0, 2).join(" ") : "")
 
@@ -27,8 +29,20 @@ function arrivalsOf({ program, effects }: Invocation): (string | undefined)[] {
 const arrivesAt = (path: string, earlier: Invocation) =>
   arrivalsOf(earlier).some((arrival) => arrival === undefined || overlap(arrival, path))
 
+/** Whether a move could bring something of worth that fits the last name of a pattern. */
+function mayBringMatch(pattern: string, { effects }: Invocation): boolean {
+  if (isToolFile(pattern) || isToolFolder(pattern)) return false
+  const fits = (name: string) => mayMatch(pattern, name)
+  const arrivals = effects.filter(({ operation }) => operation !== "move")
+  return (
+    !arrivals.length ||
+    arrivals.some(({ path, glob, recursive }) => !path || glob || recursive || path.split("/").some(fits))
+  )
+}
+
 function voidsDelete({ path, recursive, glob, word }: FileEffect, earlier: Invocation): boolean {
   if (path === undefined) return false
+  if (glob && earlier.program === "mv" && !mayBringMatch(basename(glob), earlier)) return false
   if (earlier.program === "ln")
     return arrivalsOf(earlier).some(
       (link) => !link || (link === path ? /\/\.?$/.test(word) || !!glob : within(link, path) !== undefined),
@@ -47,7 +61,7 @@ function voidsDiscard(rule: string, root: string, earlier: Invocation): boolean 
   const subcommand = subcommandOf(earlier)
   if (flags.has("--prune") || flags.has("-p") || (subcommand.startsWith("push") && flags.has("--delete"))) return true
   if (rule === "git.stash-drop") return subcommand.startsWith("stash")
-  if (rule.startsWith("git.branch-"))
+  if (rule.startsWith("git.branch-") || rule === "git.tag-delete")
     return !KEEPS_PROOF.test(subcommand) && !KEEPS_BRANCH_PROOF.test(subcommand) && !flags.has("-D")
   const revertsInPlace =
     flags.has("--paths") || subcommand.startsWith("restore") || (flags.has("--hard") && operands.length === 1)

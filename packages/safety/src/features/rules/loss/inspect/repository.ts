@@ -8,6 +8,7 @@ export interface Change {
   path: string
   /** The working file differs from the index. */
   isUnstaged: boolean
+  isUnmerged?: boolean
   committed: string
   /** Set if the index differs from the last commit. */
   staged?: StagedEntry
@@ -72,7 +73,7 @@ export class Repository {
     const isUnmerged = record.startsWith("u")
     const [[, state = "", , , mode = "", , committed = "", blob = ""], name] = splitRecord(record, isUnmerged ? 10 : 8)
     const path = join(this.root, name)
-    if (isUnmerged) return { path, isUnstaged: true, committed: "" }
+    if (isUnmerged) return { path, isUnstaged: true, isUnmerged, committed: "" }
     return {
       path,
       isUnstaged: state[1] !== ".",

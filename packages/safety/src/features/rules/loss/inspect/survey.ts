@@ -50,9 +50,9 @@ export class Survey {
   }
 
   /** A file that is known to be at stake. */
-  addModified(path: string, committed?: string): void {
+  addModified(path: string, committed?: string, isMinor?: boolean): void {
     this.#seen.add(path)
-    this.stake.files.push({ path, state: "modified", stats: statsOf(path), committed })
+    this.stake.files.push({ path, state: "modified", stats: statsOf(path), committed, isMinor })
   }
 
   async #askGit(root: string | undefined, paths: readonly string[]): Promise<Knowledge> {

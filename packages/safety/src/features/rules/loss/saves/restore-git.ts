@@ -5,7 +5,8 @@ import type { GitStake, RefAtStake, StagedEntry } from "../stake.ts"
 import type { SavedRepository } from "./store.ts"
 
 const NO_TIME_LIMIT = new AbortController().signal
-const shortName = (ref: string) => ref.replace("refs/heads/", "")
+const shortName = (ref: string) => ref.replace(/^refs\/(?:heads|tags)\//, "")
+const describe = (ref: string) => `${ref.startsWith("refs/tags/") ? "tag" : "branch"} ${shortName(ref)}`
 
 /** The refs and staged entries that restoring would replace. */
 export async function replacedIn({ root, refs, staged }: SavedRepository): Promise<GitStake> {
@@ -30,7 +31,7 @@ async function restoreRef(repository: Repository, { name, commit, movedTo, stash
   }
   const current = await repository.commitOf(name)
   const isCheckedOut = name === (await repository.currentRef())
-  if (current === commit) return `branch ${shortName(name)}`
+  if (current === commit) return describe(name)
   if (current === undefined || current === movedTo) {
     const args = isCheckedOut ? ["reset", "--quiet", "--keep", commit] : ["update-ref", name, commit]
     // `--keep` refuses if a local edit is in the way.
@@ -40,7 +41,7 @@ async function restoreRef(repository: Repository, { name, commit, movedTo, stash
         () => false,
       )
     )
-      return `branch ${shortName(name)}`
+      return describe(name)
   }
   const side = `restored/${id}/${shortName(name).replace(/^HEAD$/, "detached")}`
   await repository.run(["update-ref", `refs/heads/${side}`, commit])
