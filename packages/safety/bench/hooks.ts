@@ -99,7 +99,9 @@ async function timeCommands(cwd: string): Promise<string[][]> {
     ["safe-mode"],
   ]) {
     const time = (runtime: string) =>
-      medianTime(9, () => Bun.spawnSync([runtime, launcher, ...args], { cwd, env: process.env }))
+      medianTime(9, () =>
+        Bun.spawnSync([runtime, launcher, ...args], { cwd, env: { PATH: process.env.PATH, HOME: process.env.HOME } }),
+      )
     rows.push([args.join(" "), formatMs(await time("node")), formatMs(await time(process.execPath))])
   }
   return [["COMMAND", "FROM NODE", "FROM BUN"], ...rows]

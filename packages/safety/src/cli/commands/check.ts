@@ -1,8 +1,11 @@
-import { statSync } from "node:fs"
+import { existsSync, statSync } from "node:fs"
 import { resolve } from "node:path"
+import { configPathOf } from "../../core/config/feature-config.ts"
+import { loadConfigReader } from "../../core/config/live-config.ts"
 import type { ToolArgs } from "../../core/hooks.ts"
 import { count, oneLine, printable } from "../../core/text.ts"
 import { problemsOf, type Verdict, verdictOn } from "../../features/rules/check.ts"
+import { rulesConfig } from "../../features/rules/config.ts"
 import { type OfflineJudge, openJudge } from "../../features/rules/offline.ts"
 import { offlineHost } from "../../hosts/offline.ts"
 import { defineCommand, type Report, UsageError } from "../command.ts"
@@ -81,7 +84,10 @@ Exits 0 for allow, 1 for ask or deny, and 2 for a mistake in the arguments.
     }
     const directory = resolve(cwd)
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`)
-    const judge = openJudge(directory, shell ?? offlineHost(directory).shell, draftAt(rules))
+    const userFile = draftAt(rules) ?? configPathOf(rulesConfig.name)
+    // Importing the reader takes half as long as requiring it on first use.
+    if (existsSync(userFile)) await loadConfigReader()
+    const judge = openJudge(directory, shell ?? offlineHost(directory).shell, userFile)
     if (examples) return checkFiles(judge)
     const text = positionals[0] === "-" ? await Bun.stdin.text() : positionals[0]
     return checkCall(judge, tool, argumentsOf(tool, text))

@@ -1,8 +1,10 @@
 // Questions to a repository. None of them writes to it or starts its hooks or helpers.
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { childOf } from "../../../../policy/paths/spelling.ts"
 import { type GitOptions, git, linesOf } from "../git.ts"
 import type { StagedEntry } from "../stake.ts"
+import { Pacer } from "./walk.ts"
 
 export interface Change {
   path: string
@@ -99,11 +101,11 @@ export class Repository {
     const others = withUntracked ? ["--others", "--exclude-standard", "--exclude=node_modules"] : []
     const output = await this.run(["ls-files", "-z", "-v", "--full-name", "--cached", ...others, "--", ...pathspecs])
     const listing: Listing = { tracked: new Set(), unwatched: [], untracked: new Set() }
-    for (const line of linesOf(output, "\0")) {
-      const path = join(this.root, line.slice(2))
+    await new Pacer(this.signal).each(linesOf(output, "\0"), (line) => {
+      const path = childOf(this.root, line.slice(2).replace(/\/$/, ""))
       listing[line[0] === "?" ? "untracked" : "tracked"].add(path)
       if (/^[a-zS]/.test(line)) listing.unwatched.push(path)
-    }
+    })
     return listing
   }
 

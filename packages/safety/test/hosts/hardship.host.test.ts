@@ -1,0 +1,75 @@
+// Everything is on. A canary that the gate must refuse shows that it has not failed open.
+import { expect, test } from "bun:test"
+import { randomBytes } from "node:crypto"
+import { readdirSync } from "node:fs"
+import { join } from "node:path"
+import { cli } from "../support/cli.ts"
+import { bash, call, onBothHosts, stageOf, until } from "../support/real-hosts.ts"
+
+const files = {
+  "home/.config/SFFMC/rules.yaml":
+    "rules: [{ id: canary, action: deny, match: { program: touch, operands: canary* } }]",
+  "project/.env": "API_KEY=e3b7c1d94f6a2085bd17\n",
+}
+const range = (length) => Array.from({ length }, (_, index) => index)
+const report = (stage, ...args) => JSON.parse(cli([...args, "--json"], { cwd: stage.project, env: stage.env }).stdout)
+
+onBothHosts((host) => {
+  test("two processes in one project lose no save and no audit entry", async () => {
+    await using stage = stageOf(host, { files })
+    const first = await (await stage.serve()).session()
+    await first.prompt([])
+    const second = await (await stage.serve()).session()
+    stage.write(Object.fromEntries(range(20).map((n) => [`project/${n}.txt`, `file ${n}`])))
+    // Both draw on the one script.
+    const script = range(20).map((n) => ({ calls: [...bash(`rm ${n}.txt`).calls, ...bash(`touch canary${n}`).calls] }))
+    await Promise.all([first.prompt(script), second.prompt(script)])
+
+    expect(new Set(stage.model.requests.slice(2).map(({ sessionID }) => sessionID)).size).toBe(2)
+    expect(readdirSync(stage.project).filter((name) => /canary|txt/.test(name))).toEqual([])
+    expect(report(stage, "log", "--rule", "canary").entries).toHaveLength(20)
+    const saves = report(stage, "restore")
+    expect(saves).toHaveLength(20)
+    report(stage, "restore", saves.find(({ command }) => command === "rm 7.txt").id)
+    expect(stage.read("7.txt")).toBe("file 7")
+  })
+
+  test("after a kill in the middle of a save, earlier saves open and the gate holds", async () => {
+    await using stage = stageOf(host, { files: { ...files, "project/first.txt": "precious" } })
+    await Bun.write(join(stage.project, "big.bin"), randomBytes(60e6))
+    const doomed = await stage.serve()
+    const turn = (await doomed.session()).prompt([bash("rm first.txt"), bash("rm big.bin")]).catch(() => {})
+    const state = () => readdirSync(join(stage.home, ".local/state"), { recursive: true })
+    await until("the second save", () => !stage.exists("first.txt") && state().some((name) => /tmp_obj/.test(name)))
+    doomed.child.kill("SIGKILL")
+    await turn
+
+    const session = await (await stage.serve()).session()
+    await session.prompt([bash("touch canary")])
+    await session.command("restore", "last")
+    expect([stage.exists("canary"), stage.exists("big.bin"), stage.read("first.txt")]).toEqual([
+      false,
+      true,
+      "precious",
+    ])
+  })
+
+  test("with an unwritable state folder the gate holds, secrets are masked, and the turn goes on", async () => {
+    const blocked = { "home/.local/state/SFFMC": "a file in the folder's place", "project/draft.txt": "mine" }
+    await using stage = stageOf(host, { files: { ...files, ...blocked } })
+    stage.writeConfig("modes", "lock_after: 3") // before max mode, which would restart the count
+    const session = await (await stage.serve()).session()
+    const { results, prompts } = await session.prompt([
+      bash("touch canary"),
+      bash(". ./.env; echo $API_KEY"),
+      bash("rm draft.txt"),
+      call("write", { filePath: "new.txt", content: "new" }),
+      ...range(3).map(() => bash("exit 3")),
+      bash("touch after-the-lock"),
+    ])
+    expect(results[1]).toContain("[masked:API_KEY")
+    expect(prompts).toEqual([expect.stringContaining("cannot be undone")])
+    expect(["canary", "draft.txt", "new.txt", "after-the-lock"].filter(stage.exists)).toEqual(["draft.txt", "new.txt"])
+    expect(await session.command("sffmc_health")).toContain("audit log: ")
+  })
+})
