@@ -28,6 +28,11 @@ const problemsOf = (config) => config.problems.map(({ level, text }) => `${level
 test.each([
   ["clean", "max_steps: 7\ndry_run: true\nitems:\n  - pattern: a\n    action: block\n"],
   ["BOM and CRLF", "\ufeffmax_steps: 7\r\ndry_run: true\r\nitems:\r\n  - pattern: a\r\n    action: block\r\n"],
+  ["CR alone", "max_steps: 7\rdry_run: true\ritems:\r  - pattern: a\r    action: block\r"],
+  [
+    "no-break spaces",
+    "max_steps: 7\ndry_run: true\nitems:\n  - pattern: a\n    action: block\n".replaceAll(" ", "\u00a0"),
+  ],
   ["other spellings", 'Max-Steps: "7"\ndryRun: Yes\nITEMS: { Pattern: a, Action: BLOCK }\nenabled:\n'],
 ])("%s gives the same settings", (_name, text) => {
   const config = load(text)
@@ -51,6 +56,7 @@ test.each([
   ["items:\n  - pattern: a(?!b)\n", /^error :2: .*lookaheads/],
   ["dry_run: true\nitems: [\n", /^error :3: /],
   ["dry_run: true\ndryRun: false\n", /^error :2: "dry_run" is given twice/],
+  ["```yaml\ndry_run: true\n```\n", /^error :1: .*Markdown fence/],
   ["just words\n", /^error :1: expected "key: value"/],
   [Buffer.from("\ufeffdry_run: true", "utf16le"), /not UTF-8/],
   [`# ${"x".repeat(1_000_000)}`, /larger than 1 MB/],

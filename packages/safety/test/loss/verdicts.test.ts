@@ -29,6 +29,7 @@ test.each([
   [`${COMMIT} && git tag kept`, "git reset --hard HEAD~1", "allow"],
   ["git branch merged", "git switch main && git branch -D merged", "allow"],
   [":", "git checkout -B fresh", "allow"],
+  [":", "mount | head; rm -r src", "allow"],
   ["git tag v1", "git tag -d v1", "allow"],
   ["touch src/c.ts", "mv src/c.ts src/d.ts && find . -name '*.bak' -delete", "allow"],
   ["git branch notes.md && echo x >> notes.md", "git checkout notes.md", "allow"],

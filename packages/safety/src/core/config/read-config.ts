@@ -7,18 +7,22 @@ import { jsonSchemaOf, schemaOf } from "./schema.ts"
 
 const MAX_BYTES = 1_000_000
 
-/** Throws if the file is not UTF-8 text of a sane size. */
+/** With plain line ends. Throws if the file is not UTF-8 text of a sane size. */
 export function readTextFile(path: string): string {
   const stats = statSync(path)
   if (!stats.isFile()) throw new Error("not a regular file")
   if (stats.size > MAX_BYTES) throw new Error("the file is larger than 1 MB")
   const bytes = readFileSync(path)
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes)
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n")
   } catch {
     throw new Error("the file is not UTF-8 text; save it as UTF-8")
   }
 }
+
+/** Text copied from a web page has no-break spaces where YAML needs plain ones: in indents, and after `:` and `-`. */
+const withPlainSpaces = (text: string) =>
+  text.replace(/^[ \u00a0-]*(?:[\w.-]+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "))
 
 /** Where the deepest node along `path` starts. */
 function offsetOf(document: Document, path: PropertyKey[]): number {
@@ -44,11 +48,18 @@ export function parseYaml<Value>(
   review?: (value: Value) => Omit<Remark, "level">[],
 ): { value?: Value; problems: ConfigProblem[] } {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" })
+  const document = parseDocument(withPlainSpaces(text), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  })
   const problem = (level: Remark["level"], offset: number, message: string): ConfigProblem => ({
     level,
     text: `${file}:${lineCounter.linePos(offset).line}: ${message}`,
   })
+  const fenceAt = text.search(/^```/m)
+  if (fenceAt >= 0) return { problems: [problem("error", fenceAt, "``` is a Markdown fence; remove these lines")] }
   const [syntaxError] = document.errors
   if (syntaxError) return { problems: [problem("error", syntaxError.pos[0], syntaxError.message)] }
 

@@ -49,7 +49,7 @@ function parse(path: string, text: string): SafeguardsFile {
 
 export function readSafeguardsFile(path: string): SafeguardsFile {
   try {
-    return parse(path, readTextFile(path).replace(/\r\n?/g, "\n"))
+    return parse(path, readTextFile(path))
   } catch (error) {
     return fileWithProblem(path, "error", messageOf(error))
   }

@@ -71,7 +71,7 @@ function needsHuman({ doubt, commits, stashes, files }: Stake, { isAgents }: Cir
 function explain(finding: Finding, stake: Stake, projectRoot: string, isSaved: boolean): Objection {
   const loss = `Would lose ${describeStake(stake, projectRoot)}.`
   if (stake.doubt === undefined)
-    return { ...objectionOf(finding), reason: isSaved ? `${loss} Saved first, for /restore.` : loss }
+    return { ...objectionOf(finding), reason: isSaved ? `${loss} A yes saves it first, for /restore.` : loss }
   return {
     ...objectionOf(finding),
     reason: `${finding.reason} ${stake.isEmpty ? "" : `${loss} `}Not shown safe: ${stake.doubt}.`,

@@ -1,8 +1,9 @@
 // The disk is inspected before the command line runs, so what its earlier parts change can void the proof.
 import { basename } from "node:path"
-import { within } from "../../../../policy/paths/spelling.ts"
+import { resolveWord, within } from "../../../../policy/paths/spelling.ts"
 import { whyProgramMayChange } from "../../../../policy/read-only/index.ts"
 import type { FileEffect, Invocation } from "../../../../policy/types.ts"
+import { isKnown, UNKNOWN } from "../../../../shell/unknown.ts"
 import { mayMatch } from "../../../../shell/wildcard.ts"
 import { isToolFile, isToolFolder } from "./disposable.ts"
 
@@ -18,10 +19,13 @@ const KEEPS_BRANCH_PROOF = /^(?:checkout|switch|pull|fetch|restore|stash)/
 
 const overlap = (one: string, other: string) => within(one, other) !== undefined || within(other, one) !== undefined
 
+const knownPath = (path: string) => (isKnown(path) ? path : undefined)
+
 /** Where something that exists now would be moved to, or a link or mount would appear. `undefined` is anywhere. */
-function arrivalsOf({ program, effects }: Invocation): (string | undefined)[] {
+function arrivalsOf({ program, effects, operands, cwd }: Invocation): (string | undefined)[] {
+  if (program === "mount") return operands.slice(-1).map((word) => knownPath(resolveWord(word, cwd ?? UNKNOWN)))
   const movesSomething = effects.some(({ operation, exists }) => operation === "move" && exists)
-  if (!movesSomething && program !== "ln" && program !== "mount") return []
+  if (!movesSomething && program !== "ln") return []
   const destinations = effects.filter(({ operation }) => operation === "write" || operation === "create")
   return destinations.length ? destinations.map(({ path }) => path) : [undefined]
 }
