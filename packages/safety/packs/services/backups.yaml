@@ -22,6 +22,7 @@ rules:
       - { program: [rdiff-backup, tarsnap], flags: --remove-older-than|-d|--nuke }
       - { program: [pgbackrest, barman, wal-g], subcommand: expire|stanza-delete|delete }
       - { program: [tmutil, snapper], subcommand: delete*|thinlocalsnapshots|disable|rollback }
+      - { program: pgbackrest, subcommand: restore, flags: --delta|--force }
       - { program: dvc, subcommand: destroy|gc, without: --dry }
       - { program: timeshift, flags: --delete|--delete-all|--restore }
     examples:

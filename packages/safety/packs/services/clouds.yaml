@@ -3,17 +3,30 @@ description: AWS, Google Cloud, Azure and the other clouds, with every service t
 
 programs:
   aws:
-    names: [awslocal, aws2]
+    names: [aws2]
     values: [--profile, --region, --output, --endpoint-url, --query]
-    harmless: [--dry-run, --dryrun, --generate-cli-skeleton]
-    subcommands: { athena|rds-data|redshift-data|dynamodb: { extractor: sql } }
+    switches: [--debug, --no-cli-pager, --no-paginate, --no-verify-ssl, --no-sign-request]
+    # Port 4566 is LocalStack, an emulator.
+    harmless: [--dry-run, --dryrun, --generate-cli-skeleton, "--endpoint-url=*:4566|--endpoint-url=*:4566/"]
+    subcommands:
+      athena|rds-data|redshift-data|dynamodb: { extractor: sql }
+      ssm: { subcommands: { send-command: { values: [--parameters], extractor: ssm } } }
+      ecs: { subcommands: { execute-command: { wraps: { flag: --command, place: remote } } } }
+  awslocal: {}
+  &clouds gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|oci|ibmcloud|openstack|civo|exo|yc|upctl|ovhcloud|nebius:
+    extractor: verbs
   aws-vault: { subcommands: { exec: { wraps: { dashes: true } } } }
   gcloud:
     harmless: [--dry-run, -h]
     subcommands:
       spanner: { extractor: sql }
       compute: { subcommands: { ssh: { values: [--command], wraps: { flag: --command, place: remote } } } }
-  az: { harmless: [--dry-run, --dryrun, --what-if, -h] }
+  az:
+    harmless: [--dry-run, --dryrun, --what-if, -h]
+    subcommands:
+      vm|vmss: { subcommands: { run-command: { wraps: { flag: --scripts, place: remote } } } }
+      aks: { subcommands: { command: { wraps: { flag: [-c, --command], place: remote } } } }
+  doctl: { subcommands: { compute: { subcommands: { ssh: { wraps: { flag: --ssh-command, place: remote } } } } } }
   linode-cli: { names: [linode, lin] }
 
 rules:
@@ -23,7 +36,7 @@ rules:
     reason: Deletes AWS resources ({target}).
     match:
       program: aws
-      subcommand: "* delete*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|purge-*|deregister-*|destroy-*|schedule-key-deletion|close-account"
+      subcommand: "* delete*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|purge-*|deregister-*|destroy-*|dispose-*|schedule-key-deletion|close-account"
       except: "** help $"
     examples:
       match:
@@ -43,14 +56,15 @@ rules:
       - program: aws
         subcommand:
           - "* remove-*|revoke-*|detach-*|disable-*|deactivate-*|disassociate-*|release-*|rotate-*|reset-*|leave-*|unsubscribe"
-          - "* stop-instances|stop-db-*|stop-logging|reboot-*|failover-*|flush-stage-*"
+          - "* stop-instance*|stop-db-*|backtrack-*|admin-disable-*|stop-logging|reboot-*|failover-*|flush-stage-*"
           - secretsmanager put-secret-value|update-secret
           - route53 change-resource-record-sets ** *DELETE*
         except: ["** help $", "* remove-tags*"]
       - { program: aws, subcommand: route53 change-resource-record-sets, flags: --change-batch=*DELETE* }
       - program: aws
-        flags: --no-deletion-protection|--terminate-instances|--status=Inactive|--versioning-configuration=*Suspended*
-      - { program: aws, subcommand: s3api put-bucket-lifecycle* }
+        flags: --no-*-protection*|--terminate-instances|--status=Inactive|--versioning-configuration=*Suspended*
+      - { program: aws, subcommand: [s3api put-bucket-lifecycle*, ecr put-lifecycle-policy, logs put-retention-policy] }
+      - { program: aws, flags: --request-items=*DeleteRequest* }
       - { program: aws, flags: --desired-count=0|--desired-capacity=0|--reserved-concurrent-executions=0 }
     examples:
       match:
@@ -63,13 +77,13 @@ rules:
     risk: danger
     reason: Deletes cloud resources ({target}).
     match:
-      program:
-        - gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|oci|ibmcloud|openstack|civo|exo|aliyun|yc|upctl
-        - ovhcloud
-      subcommand: "** delete|delete*|*-delete|destroy|purge|terminate|rm|remove|del|untag|flush"
-      except:
-        - config|configure|components|extension|plugin|context|auth|topic|find
-        - "** ssh|list|describe|show|read|create|deploy|call|execute|get-credentials"
+      - program: *clouds
+        subcommand: "** delete|delete-*|*-delete|destroy|purge|terminate|rm|*-rm|remove|del|untag|flush"
+        except: &own-settings config|configure|components|extension|plugin|context|auth|topic
+        without: --ordinary-verb
+      - { program: gcloud, flags: --delete-all-existing }
+      # These name an API's action: `ecs DeleteInstance`.
+      - { program: [aliyun, tccli, ve], subcommand: "* delete*|terminate*|destroy*|release*|rm" }
     examples:
       match:
         - gcloud sql instances delete crm -q
@@ -85,13 +99,14 @@ rules:
     risk: warning
     reason: Stops, rebuilds or overwrites a cloud resource, or takes away access to it ({target}).
     match:
-      - program: [gcloud, az, doctl, hcloud, linode-cli, vultr-cli, scw, oci, openstack]
-        subcommand: "** stop|deallocate|reset|rebuild|reinstall|reimage|poweroff|power-off|shutdown|disable|undeploy|revoke|regenerate*|remove-iam-policy-binding|set-iam-policy|unlink"
-        except:
-          - config|configure|auth|topic|find
-          - "** ssh|list|describe|show|read|create|deploy|call|execute|get-credentials"
+      - program: *clouds
+        subcommand: "** stop|*-stop|failover|deallocate|reset|rebuild|reinstall|reimage|poweroff|power-off|shutdown|disable|undeploy|revoke|regenerate*|remove-iam-policy-binding|set-iam-policy|unlink"
+        except: *own-settings
+        without: --ordinary-verb
+      - { program: gcloud, flags: --no-deletion-protection|--no-backup }
+      - { program: az, flags: --node-count=0|--new-capacity=0 }
       - { program: gcloud, subcommand: ["** sql backups restore", "** subscriptions seek"] }
-      - { program: az, subcommand: ["** keys renew", storage message clear] }
+      - { program: az, subcommand: ["** keys renew", storage message clear, account subscription cancel] }
       - { program: gcloud, subcommand: "** resize", flags: --size=0|--num-nodes=0 }
       - { program: az, subcommand: deployment ** create, flags: --mode=Complete }
     examples:

@@ -2,7 +2,19 @@ name: containers
 description: Docker, Podman, Compose, image registries and virtual machines. Removing one container or image passes.
 
 programs:
-  docker: { names: [podman, nerdctl, finch], harmless: [--dry-run], extractor: container-list }
+  docker:
+    names: [podman, nerdctl, finch]
+    harmless: [--dry-run]
+    extractor: container-list
+    subcommands: { unshare: { wraps: {} } }
+  ddev|lando:
+    subcommands:
+      mysql|mariadb: { extractor: mysql }
+      psql: { extractor: sql }
+      exec: { values: [-s, --service, -d, --dir], wraps: { shell: true, place: remote } }
+      drush: { wraps: { prefix: [drush] } }
+      wp: { wraps: { prefix: [wp] } }
+      artisan: { wraps: { prefix: [artisan] } }
   docker-compose|podman-compose:
     values: [-f, --file, -p, --project-name, --env-file, --profile, --project-directory]
     harmless: [--dry-run]
@@ -23,6 +35,7 @@ rules:
       - { program: docker, subcommand: compose up, flags: -V|--renew-anon-volumes }
       - { program: docker, subcommand: system|machine reset }
       - { program: [ddev, lando], subcommand: delete|destroy }
+      - { program: [nhost, tilt], subcommand: down, flags: --volumes|--delete-volumes|--delete-namespaces }
     examples:
       match: [docker volume prune -f, docker-compose -f stack.yml down --volumes, podman system reset]
       pass: [docker compose down --remove-orphans, docker volume ls, docker run -v data:/data alpine ls]
@@ -71,7 +84,7 @@ rules:
     action: ask
     risk: danger
     reason: Deletes images from a registry ({target}).
-    match: { program: [crane, gcrane, skopeo, regctl, oras], subcommand: [delete, "* delete|rm"] }
+    match: { program: [crane, gcrane, skopeo, regctl, oras, hub-tool], subcommand: [delete, "* delete|rm"] }
     examples:
       match: ["skopeo delete docker://registry.example.com/app:1"]
       pass: [crane ls registry.example.com/app]
@@ -88,6 +101,8 @@ rules:
       - program: [lxc, multipass, limactl, tart, docker-machine]
         subcommand: [delete|rm|purge|restore|*reset, storage ** delete]
       - { program: [qm, pct], subcommand: destroy|rollback|delsnapshot }
+      - { program: pvesm, subcommand: free|remove|prune-backups }
+      - { program: xe, subcommand: "*-uninstall|*-destroy|*-forget|snapshot-revert" }
       - { program: govc, subcommand: "*.destroy|*.rm|*.remove" }
       - { program: wsl, flags: --unregister }
     examples:

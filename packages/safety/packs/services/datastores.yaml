@@ -31,6 +31,7 @@ programs:
   mongosh: { names: [mongo], values: [--eval], extractor: mongodb }
   mongorestore: { harmless: [--dryRun] }
   influx: { single_dash: true, extractor: sql }
+  hbase|surreal: { extractor: lines }
   hdfs: { names: [hadoop], single_dash: true }
   zkcli.sh: { names: [zkcli, zookeeper-shell, zookeeper-shell.sh], single_dash: true }
   algolia: { harmless: [--dry-run] }
@@ -78,6 +79,7 @@ rules:
           - config set dir|dbfilename|save|appendonly|requirepass|slaveof|replicaof|maxmemory
           - cluster reset|flushslots|forget|delslots|failover|del-node
           - acl deluser
+          - client kill|pause
     examples:
       match: [redis-cli SHUTDOWN NOSAVE, redis-cli config set appendonly no]
       pass: [redis-cli config get dir, redis-cli cluster nodes]
@@ -144,6 +146,11 @@ rules:
       - { program: couchbase-cli, subcommand: bucket-delete|bucket-flush|failover }
       - { program: neo4j-admin, flags: --overwrite-destination|--force }
       - { program: hdfs, flags: --rm|--rmr|--expunge|--format|--deleteSnapshot }
+      - { program: line, subcommand: [drop|drop_all|drop_namespace|truncate *, remove table|database|namespace] }
+      - { program: [asinfo, asadm], flags: "-v=truncate*|-e=*manage truncate*" }
+      - { program: fdbcli, flags: --exec=*clearrange* }
+      - { program: arangosh, flags: --javascript.execute-string=*._drop*|--javascript.execute-string=*truncate(* }
+      - { program: tiup, subcommand: cluster|dm destroy|clean|prune|scale-in }
       - { program: [gel, edgedb], subcommand: "* wipe|drop|destroy" }
     examples:
       match: [etcdctl del --prefix /jobs, nodetool decommission, influx bucket delete -n cpu, hdfs dfs -rm -r /lake]

@@ -2,6 +2,7 @@ name: forges
 description: GitHub, GitLab and other code forges, and CI services.
 
 programs:
+  &ci circleci|drone|woodpecker-cli|travis|bk|codefresh: { extractor: verbs }
   gh:
     values: [-R, --repo]
     harmless: [--dry-run]
@@ -21,8 +22,9 @@ rules:
     match:
       - program: [gh, glab, tea, hub]
         subcommand: [delete, "* delete|delete-asset|remove|rm|*-delete", repo deploy-key|autolink delete]
-        except: [alias|extension|extensions|ext|config|cache|search|api]
+        except: [alias|extension|extensions|ext|config|cache|search|api|browse]
       - { program: gitlab-rake, subcommand: "gitlab:backup:restore|gitlab:cleanup:*|gitlab:setup|db:drop|db:reset" }
+      - { program: gitlab-rails, subcommand: runner, operands: "*.destroy*|*.delete*" }
       - { program: [gitlab-ctl, gitlab-backup], subcommand: cleanse|uninstall|restore }
     examples:
       match: [gh release delete v2 --cleanup-tag, gh -R acme/shop secret remove TOKEN, glab repo delete acme/shop]
@@ -34,7 +36,7 @@ rules:
     reason: Archives, moves, exposes or overwrites a repository, or stops its automation ({target}).
     match:
       - program: [gh, glab]
-        subcommand: [repo archive|transfer, workflow disable, run|ci cancel, token revoke|rotate]
+        subcommand: [repo archive|transfer|rename, workflow disable, run|ci cancel, token revoke|rotate]
       - { program: gh, subcommand: repo edit, flags: --visibility }
       - { program: gh, subcommand: repo sync, flags: --force }
     examples:
@@ -50,8 +52,9 @@ rules:
         subcommand: &jenkins "** delete-job|delete-node|delete-view|delete-builds|delete-credentials*|clear-queue"
       - { program: java, subcommand: *jenkins }
       - { program: gitlab-runner, subcommand: unregister }
-      - program: [circleci, drone, woodpecker-cli, travis, bk, codefresh]
+      - program: *ci
         subcommand: "** delete*|remove*|rm|purge|clear|unset"
+        without: --ordinary-verb
       - { program: fly, subcommand: destroy-pipeline|destroy-team }
     examples:
       match:

@@ -2,6 +2,8 @@ name: hosted-databases
 description: Database services and data warehouses.
 
 programs:
+  &databases supabase|turso|neonctl|pscale|atlas|mongocli|fauna|xata|upstash|astra|ccloud|ticloud|avn|snow|databricks|tb|pinecone:
+    extractor: verbs
   supabase: { harmless: [--dry-run, -h], subcommands: { db: { subcommands: { query|execute: { extractor: sql } } } } }
   turso: { subcommands: { db: { subcommands: { shell: { extractor: sql } } } } }
   neonctl: { names: [neon] }
@@ -14,10 +16,9 @@ rules:
     risk: danger
     reason: Deletes a hosted database, or a branch, table or setting of one ({target}).
     match:
-      - program:
-          - supabase|turso|neonctl|pscale|atlas|mongocli|fauna|xata|upstash|astra|ccloud|ticloud|avn|snow
-          - databricks|tb|pinecone
+      - program: *databases
         subcommand: "** delete|destroy|drop|rm|remove|terminate|truncate|unset|delete-*|*-delete|invalidate"
+        without: --ordinary-verb
       - { program: bq, subcommand: rm|truncate }
       - { program: cbt, subcommand: delete* }
       - { program: convex, subcommand: env remove|rm|unset }

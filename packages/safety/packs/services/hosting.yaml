@@ -2,6 +2,9 @@ name: hosting
 description: Hosting platforms, edge networks and CDNs.
 
 programs:
+  &hosts fly|vercel|wrangler|railway|render|koyeb|northflank|fastly|cloudflared|flarectl|akamai|deployctl|modal|clever|shopify|appwrite|sanity|contentful:
+    extractor: verbs
+  dokku: { subcommands: { run: { wraps: { skip: 1, place: remote } } } }
   heroku:
     values: [-a, --app, -r, --remote]
     subcommands:
@@ -31,11 +34,10 @@ rules:
       - program: [heroku, dokku, netlify, firebase, platform, terminus, eas, scalingo]
         subcommand: "destroy|delete|*:destroy|*:delete|*:remove|*:rm|*:unset|*:clear|*:uninstall|*:wipe|*:revoke|*:detach"
       # `apps destroy`
-      - program:
-          - fly|vercel|wrangler|railway|render|koyeb|northflank|fastly|cloudflared|flarectl|akamai|deployctl
-          - modal|clever|shopify|appwrite|sanity|contentful
+      - program: *hosts
         subcommand: "** destroy|delete|remove|rm|unset|release|revoke|detach"
-        except: [run|ssh|dev|logs, "** list|ls"]
+        except: run|dev|logs|build|deploy
+        without: --ordinary-verb
       - { program: cf, subcommand: delete*|purge-* }
       - { program: surge, subcommand: teardown }
       - { program: railway, subcommand: down }
@@ -68,10 +70,11 @@ rules:
     reason: Takes a hosted app offline, rolls it back or empties its CDN cache.
     match:
       - program: heroku
-        subcommand: ["ps:scale|scale ** *=0", "ps:stop|maintenance:on|*rollback|pg:killall|*:rotate"]
+        subcommand: ["ps:scale|scale ** *=0", "ps:stop|maintenance:on|*rollback|pg:killall|pg:promote|*:rotate"]
       - { program: fly, subcommand: [scale count 0|*=0, machine* stop|kill, apps suspend] }
       - { program: [vercel, wrangler], subcommand: [rollback, deployments|versions rollback, "* purge"] }
       - { program: firebase, subcommand: "hosting:disable" }
+      - { program: cf, subcommand: stop|unmap-route|unbind-service }
       - { program: fastly, subcommand: "* deactivate" }
       - { program: fastly, subcommand: purge, flags: --all }
     examples:

@@ -5,7 +5,7 @@ description: Destructive calls to any HTTP API, through curl, wget, HTTPie, `gh 
 # Each word of the path's end, of an `action` parameter or of a GraphQL mutation becomes `http-action WORD URL`.
 programs:
   curl:
-    names: [curlie]
+    names: [curlie, awscurl]
     aliases: { -X: --method, --request: --method, -d: --data, -H: --header, -F: --form, -G: --get }
     values:
       - --method
@@ -40,6 +40,7 @@ programs:
   wget: { values: [--method, --header, --post-data, --body-data, -O], extractor: http }
   http:
     { names: [https, xh, xhs], values: [-a, --auth, -A, --raw, --session], harmless: [--offline], extractor: httpie }
+  grpcurl: { single_dash: true, extractor: grpc }
   az:
     subcommands:
       rest: { aliases: { -m: --method, -u: --url, --uri: --url }, values: [--method, --url], extractor: http }
@@ -72,7 +73,8 @@ rules:
     reason: Calls an endpoint that deletes or withdraws something ({target}).
     match:
       program: http-action
-      subcommand: delete|destroy|purge|drop|truncate|wipe|clear|terminate|revoke
+      subcommand: delete|destroy|purge|drop|truncate|wipe|clear|erase|flushall|terminate|revoke
+      except: "* */_cache/clear*"
     examples:
       match:
         - "curl -XPOST localhost:9200/catalogue/_delete_by_query -d '{}'"
@@ -85,7 +87,10 @@ rules:
     risk: warning
     reason: Calls an endpoint that closes, reconfigures or stops something live, or moves money ({target}).
     match:
-      - { program: http-action, subcommand: [force */git/refs/*, archived *repos/*] }
+      - { program: http-action, subcommand: [force */git/refs/*, archived *repos/*|*/flags/*] }
+      - program: http-action
+        subcommand: remove|archive|deactivate|disable|suspend|seal|reset
+        except: "* *password*"
       - program: http-request
         subcommand: post|put|patch
         operands:

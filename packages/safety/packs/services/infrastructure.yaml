@@ -11,7 +11,12 @@ programs:
     values: [--module-name, --args, -i, -u, -e, -l]
     harmless: [--check, -C, --list-hosts]
     extractor: ansible
-  nomad: { single_dash: true }
+  salt: { names: [salt-ssh, salt-call], extractor: salt }
+  nomad:
+    single_dash: true
+    subcommands: { alloc: { subcommands: { exec: { values: [--task], wraps: { skip: 1, place: remote } } } } }
+  kamal:
+    { subcommands: { app|server: { subcommands: { exec: { values: [-d], wraps: { shell: true, place: remote } } } } } }
   consul: { single_dash: true }
 
 rules:
@@ -27,6 +32,7 @@ rules:
       - program: [cdk, serverless, sst, sam, azd, chalice, zappa, sceptre, rain]
         subcommand: destroy|remove|delete|down|undeploy|rm
       - { program: [amplify, ampx, copilot, eb], subcommand: [delete|remove|terminate, "* delete|remove"] }
+      - { program: [sky, ray], subcommand: down }
       - { program: [kamal, juju], subcommand: [remove*|destroy-*|kill-*, "* remove"] }
       - { program: [aws-nuke, cloud-nuke], except: inspect*|version, without: --dry-run }
     examples:
@@ -73,8 +79,10 @@ rules:
       - program: ansible-playbook
         operands: "*destroy*|*teardown*|*decommission*"
         without: --check|-C|--syntax-check|--list-*
+      - { program: ansible-playbook, flags: -e=*state=absent*|--extra-vars=*state=absent*, without: --check|-C }
+      - { program: scancel, flags: -u|--user|--me|-p|--partition|-A|--account }
       - { program: knife, subcommand: "** delete" }
-      - { program: salt, subcommand: "* system.reboot|system.halt|system.poweroff|file.remove|pkg.remove|pkg.purge" }
+      - { program: salt, subcommand: "** system.reboot|system.halt|system.poweroff|file.remove|pkg.remove|pkg.purge" }
       - { program: salt-key, flags: -d|-D|--delete|--delete-all }
       - { program: nomad, subcommand: [stop, "** stop|delete|purge|drain|deregister"] }
       - { program: consul, subcommand: [leave|force-leave, "** delete|deregister|remove-peer|restore"] }

@@ -2,10 +2,15 @@ name: kubernetes
 description: kubectl, Helm, GitOps tools and cluster managers. Deleting one pod or job by name passes.
 
 programs:
-  kubectl: { names: [oc, k, kubecolor], values: [-n, --namespace, --context, --kubeconfig], harmless: [--dry-run, -h] }
+  kubectl:
+    names: [oc, k, kubecolor]
+    values: [-n, --namespace, --context, --kubeconfig]
+    harmless: [--dry-run, -h]
+    subcommands: { get: { values: [-o, --output], extractor: pod-list } }
   microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   k3s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
-  helm: { values: [-n, --namespace, --kube-context, --kubeconfig], harmless: [--dry-run, -h] }
+  minikube: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
+  helm: { names: [helm3], values: [-n, --namespace, --kube-context, --kubeconfig], harmless: [--dry-run, -h] }
   argocd: { harmless: [--dry-run] }
   flux: { harmless: [--dry-run] }
 
@@ -22,6 +27,10 @@ rules:
       - program: kubectl
         subcommand: delete
         flags: --all|-A|--all-namespaces|-l|--selector|--force|--now|--grace-period=0
+      # Plugins: `kubectl cnpg destroy`
+      - { program: kubectl, subcommand: cnpg|minio|rabbitmq|directpv|kudo ** destroy|delete|uninstall }
+      - { program: kubectl, subcommand: delete pod|pods|po|job|jobs, operands: "all\uE000" }
+      - { program: kubectl, subcommand: delete, operands: pvc/*|pv/*|ns/*|namespace/*|deploy*/*|sts/*|statefulset*/* }
       - { program: kubectl, subcommand: apply|replace, flags: --prune|--force }
     examples:
       match:
@@ -38,7 +47,11 @@ rules:
     reason: Takes workloads or nodes out of service ({target}).
     instead: kubectl rollout restart deployment/NAME
     match:
-      - { program: kubectl, subcommand: [drain|cordon, adm drain|cordon|prune, rollout undo, taint ** *:NoExecute] }
+      - {
+          program: kubectl,
+          subcommand:
+            [drain|cordon, adm drain|cordon|prune, rollout undo, argo rollouts abort|undo, taint ** *:NoExecute],
+        }
       - { program: kubectl, subcommand: scale, flags: --replicas=0 }
       - { program: kubectl, subcommand: patch, flags: '-p=*"replicas":0*|-p=*"replicas": 0*|-p=*"finalizers":null*' }
     examples:
@@ -71,7 +84,7 @@ rules:
     risk: danger
     reason: Deletes or resets a cluster or its nodes ({target}).
     match:
-      - { program: [eksctl, kind, minikube, clusterctl, rosa], subcommand: delete|drain }
+      - { program: [eksctl, kind, minikube, clusterctl, rosa, vcluster, kwokctl], subcommand: delete|drain }
       - { program: kops, subcommand: delete, flags: -y|--yes }
       - { program: [k3d, rancher], subcommand: "* delete|rm" }
       - { program: [kubeadm, talosctl, k0s, k0sctl, microk8s, rke], subcommand: reset|remove|remove-node }

@@ -8,16 +8,20 @@ programs:
     harmless: [--pretend, --dry-run, -T, --tasks, -h]
     extractor: test-environment
     subcommands: { runner|r|console|c: { extractor: orm }, db|dbconsole: { extractor: sql } }
-  mix: { extractor: test-environment }
+  mix: { extractor: test-environment, subcommands: { run|eval: { extractor: orm } } }
+  flask: { subcommands: { shell: { extractor: orm } } }
   gitlab-rails: { extractor: orm }
   manage.py:
     names: [django-admin, django-admin.py, django]
     harmless: [--plan, --dry-run, -h]
     subcommands: { shell|shell_plus: { extractor: orm }, dbshell: { extractor: sql } }
-  artisan: { names: [sail], harmless: [--pretend, -h], subcommands: { tinker: { extractor: orm } } }
-  console: { names: [symfony, doctrine, doctrine-migrations], harmless: [--dry-run, --dump-sql] }
+  artisan:
+    names: [sail]
+    harmless: [--pretend, -h]
+    subcommands: { tinker: { extractor: orm }, mysql|mariadb: { extractor: mysql }, psql: { extractor: sql } }
+  console: { names: [symfony, doctrine, doctrine-migrations], harmless: [--dry-run, --dump-sql, --env=test] }
   alembic: { values: [-c, --config, -n, -x], harmless: [--sql, -h] }
-  sequelize: { names: [sequelize-cli] }
+  sequelize: { names: [sequelize-cli], extractor: test-environment }
   typeorm:
     names: [typeorm-ts-node-commonjs, typeorm-ts-node-esm]
     subcommands: { query: { extractor: sql } }
@@ -43,7 +47,11 @@ rules:
       - { program: prisma, subcommand: migrate diff, flags: --shadow-database-url }
       - { program: manage.py, subcommand: flush|reset_db|reset_schema|drop_test_database }
       - { program: artisan, subcommand: "** migrate:fresh|migrate:refresh|migrate:reset|db:wipe|*:migrate-fresh" }
-      - { program: [sequelize, typeorm, mikro-orm], subcommand: "db:drop|schema:drop|*:fresh|db:*:undo:all" }
+      - {
+          program: [sequelize, typeorm, mikro-orm],
+          subcommand: "db:drop|schema:drop|*:fresh|db:*:undo:all",
+          without: --test-database,
+        }
       - program: [ace, spark, payload]
         subcommand: "migrat*:fresh|migrat*:refresh|migrat*:reset|db:wipe|db:truncate"
       - { program: console, subcommand: "** *:database:drop|*schema*:drop|d:d:d|d:s:d" }
@@ -57,6 +65,9 @@ rules:
       - { program: cargo, subcommand: sqlx database|db drop|reset }
       - { program: [dotnet, dotnet-ef], subcommand: [ef database drop, database drop] }
       - { program: atlas, subcommand: schema clean }
+      - { program: yii, subcommand: migrate/fresh|migrate/down|migrate/redo }
+      - { program: magento, subcommand: "setup:uninstall|setup:rollback" }
+      - { program: bench, subcommand: drop-site|reinstall }
       - { program: flask, subcommand: ["db drop*|reset", "drop*db|reset*db|drop?all"] }
       - { program: wp, subcommand: [db reset|drop|clean|import, site empty|delete, post|user delete] }
       - { program: drush, subcommand: "** sql:drop|sql-drop|site:install|site-install|si|sql:sync|sql-sync" }

@@ -7,6 +7,7 @@ programs:
   ack|ag|ast-grep|awk|egrep|fd|fgrep|fzf|grep|jq|locate|pgrep|rg|sed|yq: {}
   basename|cat|code|diff|dirname|du|file|head|ls|mkdir|stat|tail|touch|tree|wc: {}
   apropos|claude|codex|info|man|pydoc|tldr|whatis|whereis|which: {}
+  clang|cmake|cypress|eslint|ffmpeg|g++|gcc|hyperfine|meson|nest|ng|prettier|rustc|tsc: {}
   ctest|go|jest|mocha|pip|playwright|pytest|rspec|runtests.py|tox|unittest|vitest: {}
 
 rules:
@@ -18,14 +19,34 @@ rules:
       - program: "*"
         subcommand:
           - destroy|purge|wipe|nuke|obliterate|unpublish|decommission|*:destroy|*:delete|*:drop|*:purge|*:wipe|db:reset|delete-all|drop-all
-          - "* destroy|purge|wipe|delete|terminate|decommission|delete-all"
+          - "* destroy|purge|wipe|delete|terminate|decommission|delete-all|teardown|revoke|expunge"
           - "* * destroy|purge|wipe|delete"
+          - "* * snapshot*|volume*|database*|cluster*|bucket* delete|destroy"
           - cluster*|db|database*|bucket*|volume*|backup*|snapshot*|secret*|user*|instance*|server*|stack* rm|remove
           - db|database*|table*|schema*|index*|collection* drop|truncate|reset
-          - delete|drop|remove cluster*|db|database*|bucket*|volume*|backup*|snapshot*|project*|instance*|server*|stack*|index*|table*
-        except: &reads "** help|list|ls|get|show|search|find|grep|test|add|create|new|generate|explain|check|lint|format|build"
+          - delete|drop|remove cluster*|db|database*|bucket*|volume*|backup*|snapshot*|project*|instance*|server*|stack*|index*|table*|collection*|tenant*|user*
+        except: &ordinary
+          - "** help|list|ls|get|show|search|find|grep|test|add|create|new|generate|explain|check|lint|format|build"
+          # Generated code, a cache, or the small records of an application that is being tried out.
+          - destroy component|controller|model|route|helper|scaffold|migration
+          - cache|todo|todos|task|tasks|note|notes|item|items purge|delete
         without: &rehearses --dry-run|--dryrun|--what-if|--check|--plan|--preview|-n|-h|-k
-      - { program: "*", subcommand: delete|drop, flags: --all|--force|--yes|-y, except: *reads, without: *rehearses }
+      - {
+          program: "*",
+          subcommand: delete|drop|erase,
+          flags: --all|--force|--yes|-y,
+          except: *ordinary,
+          without: *rehearses,
+        }
+      # One word for verb and noun: `drop-tables`, `delete_keyspace`, `DeleteAccount`, `user-del`.
+      - program: "*"
+        subcommand:
+          - delete*table*|delete*keyspace*|delete*database*|delete*db|delete*cluster*|delete*bucket*|delete*index*
+          - delete*project*|delete*account*|delete*user*|delete*tenant*|delete*volume*|delete*collection*|delete*all
+          - drop*table*|drop*database*|drop*db|drop*schema*|drop*collection*|drop*all|reset*db|reset*database
+          - purge-*|purge_*|wipe-*|wipe_*|destroy-*|erase-*|factory-reset|user-del|group-del|host-del
+        except: "*.*|*/*|*_test|*-test $" # the name of a file or a test
+        without: *rehearses
       - { program: "*", flags: --delete-all|--drop-all|--drop-database|--drop-db|--wipe|--destroy, without: *rehearses }
     examples:
       match: [acmectl clusters delete eu-1, ./infra.sh destroy, acmectl db reset, acmectl delete --all]

@@ -2,6 +2,7 @@ name: queues
 description: Message brokers, job queues and workflow engines.
 
 programs:
+  &brokers nats|rpk|kafkactl|kaf|confluent|pulsar-admin|pulsarctl: { extractor: verbs }
   kafka-topics:
     names:
       - kafka-topics.sh
@@ -24,14 +25,16 @@ rules:
     match:
       - { program: kafka-topics, flags: --delete|--delete-offsets|--delete-config|--remove }
       - { program: kafka-delete-records, without: --dry-run }
+      - { program: [kafka-storage, kafka-storage.sh], subcommand: format, without: -g|--ignore-formatted }
       - { program: rabbitmqctl, subcommand: [delete*|purge*, "* delete|purge"] }
-      - { program: nats, subcommand: "** delete|del|rm|rmm|purge", except: pub*|sub*|req*|reply|context|ctx }
-      - program: [rpk, kafkactl, kaf, confluent, pulsar-admin, pulsarctl]
-        subcommand: "** delete*|trim*|truncate|clear-backlog|decommission"
+      - program: *brokers
+        subcommand: "** delete*|del|rm|rmm|purge|trim*|truncate|clear-backlog|decommission"
+        except: pub|sub|subscribe|req|request|reply|context|ctx|profile
+        without: --ordinary-verb
       - { program: celery, subcommand: [purge, amqp queue.purge|queue.delete] }
       - { program: rq, subcommand: empty }
       - { program: artisan, subcommand: "** queue:clear|queue:flush|horizon:clear" }
-      - { program: [temporal, tctl, airflow, prefect], subcommand: "* delete|terminate|reset|clean" }
+      - { program: [temporal, tctl, airflow, prefect], subcommand: "* delete|rm|terminate|reset|clean" }
     examples:
       match:
         - kafka-topics.sh --bootstrap-server broker:9092 --delete --topic clicks

@@ -23,6 +23,7 @@ rules:
           - npm tag remove
           - owner|dist-tag|tag|team|org rm|remove|destroy
           - access|token revoke|delete
+          - access set status=*
       - { program: [cargo, gem], subcommand: yank }
       - { program: [cargo, gem], subcommand: owner, flags: -r|--remove }
       - { program: [dotnet, nuget], subcommand: [nuget delete, delete] }
@@ -44,10 +45,13 @@ rules:
     reason: Publishes a package, which cannot be taken back.
     instead: npm publish --dry-run
     match:
-      - program: [npm, pnpm, yarn, bun, cargo, poetry, uv, hatch, flit, pdm, lerna, vsce, gradle]
+      - program:
+          [npm, pnpm, yarn, bun, cargo, poetry, uv, hatch, flit, pdm, lerna, changeset, vsce, ovsx, gradle, deno, jsr]
         subcommand: publish
         without: --dry-run
       - { program: yarn, subcommand: npm publish }
+      - { program: [dart, flutter], subcommand: pub publish, without: -n|--dry-run }
+      - { program: mix, subcommand: hex.publish, without: --dry-run }
       - { program: twine, subcommand: upload, without: -r=test*|--repository=test*|--repository-url=*test.* }
       - { program: [gem, nuget, dotnet, pod], subcommand: [push, nuget|trunk push] }
       - { program: mvn, subcommand: "** deploy|release:perform" }

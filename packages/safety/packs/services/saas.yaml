@@ -2,6 +2,8 @@ name: saas
 description: Monitoring, feature flags, e-mail, payments and identity services.
 
 programs:
+  &monitors datadog-ci|dog|dogshell|newrelic|pd|sentry-cli|grafanactl|grr|mimirtool|cortextool|splunk|checkly|opsgenie:
+    extractor: verbs
   ldcli: { names: [launchdarkly] }
   pd: { names: [pagerduty] }
 
@@ -11,11 +13,11 @@ rules:
     risk: warning
     reason: Deletes monitors, dashboards or collected data ({target}).
     match:
-      - program:
-          - datadog-ci|dog|dogshell|newrelic|pd|sentry-cli|grafanactl|grr|mimirtool|cortextool|splunk
-          - checkly|opsgenie
+      - program: *monitors
         subcommand: "** delete*|*:delete|destroy|remove|clean|mute_all"
-        except: "** search|query|list"
+        except: search
+        without: --ordinary-verb
+      - { program: splunk, subcommand: search, command_match: '\|\s*delete\b' }
       - { program: mlflow, subcommand: [gc, "* delete"] }
       - { program: grafana-cli, subcommand: [plugins uninstall|remove, admin reset-admin-password] }
     examples:

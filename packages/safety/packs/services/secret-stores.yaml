@@ -2,6 +2,7 @@ name: secret-stores
 description: Vaults, password managers, key rings and certificates.
 
 programs:
+  &managers doppler|op|infisical|bw|bws|lpass|pass|chamber|akeyless|keepassxc-cli|secret-tool: { extractor: verbs }
   vault: { names: [bao], single_dash: true, harmless: [--output-curl-string, --h] }
   doppler: &runs { subcommands: { run: { wraps: { dashes: true } } } }
   op: *runs
@@ -17,9 +18,10 @@ rules:
     reason: Deletes secrets or keys, or the accounts and policies that guard them ({target}).
     match:
       - { program: vault, subcommand: "** delete|destroy|disable|deregister|remove-peer", except: read|list|path-help }
-      - program: [doppler, op, infisical, bw, bws, lpass, pass, chamber, akeyless, keepassxc-cli, secret-tool]
+      - program: *managers
         subcommand: "** delete*|rm|remove|clear"
         except: run|exec|configure|plugin|account
+        without: --ordinary-verb
       - { program: security, subcommand: delete-* }
       - { program: gpg, flags: --delete-secret-key*|--delete-secret-and-public-key*|--delete-key* }
       - { program: ssh-add, flags: -D }

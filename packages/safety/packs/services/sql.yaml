@@ -22,8 +22,12 @@ rules:
     reason: Drops a database or schema with all of its data ({target}).
     instead: pg_dump --format=custom --file=/tmp/before.dump DATABASE
     match:
-      - { program: sql, subcommand: drop database|schema|keyspace|tablespace|catalog|dataset|owned|objects|pluggable }
-      - { program: [dropdb, pg_dropcluster] }
+      # Frameworks name the database that each test run rebuilds `NAME_test`.
+      - program: sql
+        subcommand: drop database|schema|keyspace|tablespace|catalog|dataset|warehouse|owned|objects|pluggable
+        except: drop database *_test $
+      - { program: dropdb, except: "*_test $" }
+      - { program: pg_dropcluster }
       - { program: mysqladmin, subcommand: "** drop" }
     examples:
       match:
@@ -32,7 +36,7 @@ rules:
         - sqlcmd -S . -Q "DROP DATABASE [Crm]"
         - dropdb -U admin crm
         - mysqladmin -u root -f drop crm
-      pass: [psql -c 'CREATE DATABASE crm', createdb crm, mysqladmin ping, dropdb --help]
+      pass: [psql -c 'CREATE DATABASE crm', createdb crm, mysqladmin ping, dropdb --help, dropdb crm_test]
 
   - id: sql.drop-table
     action: ask
@@ -60,7 +64,9 @@ rules:
     risk: danger
     reason: Deletes every row of a table ({target}).
     instead: psql -c 'DELETE FROM name WHERE id = 42'
-    match: { program: sql, subcommand: [truncate, delete all] }
+    match:
+      - { program: sql, subcommand: [truncate, delete all] }
+      - { program: pt-archiver, flags: --purge, without: --dry-run }
     examples:
       match:
         - mariadb crm -e'TRUNCATE leads'
@@ -97,6 +103,7 @@ rules:
     match:
       - { program: pg_restore, flags: [--clean, --dbname] }
       - { program: [mysqlimport, mariadb-import], flags: --delete }
+      - { program: myloader, flags: -o|--overwrite-tables|--drop-table }
       - { program: sql, subcommand: restore database|from }
     examples:
       match: [pg_restore -c -d crm monday.dump, sqlite3 crm.db '.restore monday.db']
@@ -112,6 +119,7 @@ rules:
       - { program: mysqladmin, subcommand: "** shutdown" }
       - { program: [pg_resetwal, pg_archivecleanup] }
       - { program: pg_ctl, subcommand: stop|kill, flags: -m=i*|--mode=i* }
+      - { program: pg_ctlcluster, subcommand: "** stop" }
       - { program: cockroach, subcommand: node decommission|drain }
       - { program: patronictl, subcommand: remove|reinit|failover }
     examples:

@@ -18,6 +18,8 @@ rules:
       - { program: aws, subcommand: s3 rm|rb, except: "** help $" }
       - { program: [gsutil, s3cmd, mc, azcopy, ossutil, swift], subcommand: rm|rb|del|delete|remove|expire }
       - { program: [ceph, rbd, rados, radosgw-admin], subcommand: "** rm|remove|delete|purge|destroy|rollback" }
+      - { program: juicefs, subcommand: rmr|destroy }
+      - { program: gsutil, subcommand: [lifecycle set, versioning set off] }
       - { program: b2, subcommand: [rm|delete-*, "* delete"] }
       - { program: mc, subcommand: "admin|ilm|replicate ** rm|remove|delete|unset|detach|disable|decommission|stop" }
     examples:
@@ -35,6 +37,7 @@ rules:
       - { program: gsutil, subcommand: rsync, flags: -d }
       - { program: gcloud, subcommand: "** storage rsync", flags: --delete-unmatched-destination-objects }
       - { program: [s3cmd, b2], subcommand: sync, flags: --delete|--delete-removed }
+      - { program: mc, subcommand: mv, flags: -r|--recursive }
       - { program: mc, subcommand: mirror, flags: --remove }
       - { program: [azcopy, az], subcommand: "** sync", flags: --delete-destination, except: "** false" }
     examples:

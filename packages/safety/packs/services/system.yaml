@@ -39,6 +39,7 @@ rules:
     match:
       - { program: systemctl, subcommand: stop|disable|mask|kill, without: --user, place: *lasting }
       - { program: [service, rc-service], subcommand: "* stop", place: *lasting }
+      - { program: brew, subcommand: services stop|kill, flags: --all }
       - { program: launchctl, subcommand: unload|bootout|remove|disable }
       - { program: [update-rc.d, chkconfig], subcommand: "* disable|remove|off" }
       - { program: supervisorctl, subcommand: [stop all, shutdown] }
@@ -76,6 +77,9 @@ rules:
       - { program: passwd, without: -S|--status, place: *lasting }
       - { program: usermod, flags: -L|--lock|-p|--password|-e|--expiredate, place: *lasting }
       - { program: usermod, flags: -G|--groups, without: -a|--append, place: *lasting }
+      - { program: chage, flags: -E|--expiredate, place: *lasting }
+      - { program: [chsh, usermod], flags: -s=*/false|-s=*/nologin, place: *lasting }
+      - { program: doveadm, subcommand: [expunge, mailbox delete] }
       - { program: gpasswd, flags: -d|--delete, place: *lasting }
       - { program: dscl, flags: --delete|--deleteUser }
     examples:
@@ -88,15 +92,20 @@ rules:
     reason: Drops the firewall's rules or cuts the network, which can expose the machine or lock you out of it.
     instead: sudo iptables-save
     match:
-      - { program: iptables, flags: -F|--flush|-X|--delete-chain }
+      - { program: iptables, flags: -F|--flush|-X|--delete-chain|-D|--delete }
+      - { program: iptables, flags: -j=DROP|-j=REJECT, without: -s|--source|-d|-p|-m|-C }
       - { program: iptables, flags: -P|--policy, operands: DROP|REJECT }
       - { program: nft, subcommand: flush*|delete*|destroy* }
-      - { program: ufw, subcommand: [disable|reset|delete, deny|reject 22|22/tcp|ssh|openssh] }
+      - {
+          program: ufw,
+          subcommand: [disable|reset|delete, default deny|reject outgoing, deny|reject 22|22/tcp|ssh|openssh],
+        }
       - { program: firewall-cmd, flags: --panic-on|--remove-*|--reset-to-defaults }
       - { program: pfctl, flags: -d|-F }
       - { program: ip, subcommand: [l|link set ** down, l|link|a|addr|address|r|route flush|del|delete] }
       - { program: [ifconfig, nmcli], subcommand: ["** down", networking off, c|con* delete] }
       - { program: ifdown }
+      - { program: route, subcommand: del|delete|flush }
       - { program: [tailscale, wg-quick], subcommand: down|logout }
     examples:
       match: [sudo iptables -t nat -F, sudo ufw --force reset, sudo nft flush ruleset, sudo ip link set eth0 down]
@@ -113,6 +122,7 @@ rules:
       - { program: [aa-teardown, aa-disable, rmmod, grub-install] }
       - { program: modprobe, flags: -r|--remove }
       - { program: sysctl, operands: kernel.*=* }
+      - { program: [swapoff, umount], flags: -a|--all, place: *lasting }
       - { program: auditctl, flags: -D }
       - { program: nvram, flags: -c|-d }
       - { program: efibootmgr, flags: -B|--delete-bootnum }

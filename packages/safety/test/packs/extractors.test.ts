@@ -73,6 +73,9 @@ describe("fuzzing", () => {
       "redis-cli",
       "curl -d a localhost:8123/",
       "http PUT",
+      "grpcurl a:1",
+      "curl localhost:8123/query --json",
+      "lftp -c",
     ]
     const property = fc.property(fc.constantFrom(...clients), soup, (client, parts) => {
       expect(judge(`${client} '${parts.join("").replaceAll("'", "'\\''")}'`).complete).toBe(true)

@@ -37,3 +37,21 @@ export const ansible: Extractor = ({ flags }, emit) => {
   if (!COMMAND_MODULE.test(flags.get("--module-name")?.[0] ?? "command")) return
   for (const command of flags.get("--args") ?? []) emit.shell(command, { place: "remote" })
 }
+
+/** `salt TARGET cmd.run TEXT` */
+export const salt: Extractor = ({ operands }, emit) => {
+  const at = operands.findIndex((word) => /^cmd\.(?:run|shell)/.test(word))
+  if (at >= 0) emit.shell(operands[at + 1] ?? "", { place: "remote" })
+}
+
+const SSM_COMMANDS = /commands"?\s*[=:]\s*(.*)/s
+const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/g
+
+/** `aws ssm send-command` takes its script as `commands=["a", "b"]`, as `commands=a` or as JSON. */
+export const ssm: Extractor = ({ flags }, emit) => {
+  const list = SSM_COMMANDS.exec(flags.get("--parameters")?.[0] ?? "")?.[1] ?? ""
+  const commands = /^\[?\s*["']/.test(list)
+    ? Array.from(list.matchAll(QUOTED), ([, double, single]) => single ?? double?.replace(/\\(["\\])/g, "$1"))
+    : [list.replace(/^\[(.*)\]$/s, "$1")]
+  emit.shell(commands.join("\n"), { place: "remote" })
+}

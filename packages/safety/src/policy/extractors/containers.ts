@@ -10,3 +10,10 @@ export const containerList: LocalExtractor = ({ operands, flags }, emit) => {
     emit.output = `all${UNKNOWN}\n`
   }
 }
+
+/** The same for `kubectl delete pods $(kubectl get pods -o name)`. */
+export const podList: LocalExtractor = ({ operands, flags }, emit) => {
+  const isFiltered = operands.length > 2 || ["-l", "--selector", "--field-selector"].some((flag) => flags.has(flag))
+  const format = flags.get("-o") ?? flags.get("--output")
+  if (!isFiltered && format?.[0] === "name") emit.output = `all${UNKNOWN}\n`
+}

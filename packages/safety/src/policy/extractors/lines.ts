@@ -9,10 +9,21 @@ export function linesOf(text: string | undefined): string[][] {
   return [...new Set(commands)].filter(Boolean).map((line) => line.split(/\s+/, MAX_WORDS))
 }
 
-/** Reports what is piped to a socket or to `nsupdate` as `line WORDS`. Of bulk data, a sample is enough. */
+/** Of bulk data, a few lines for each verb are enough. */
+function sampleOf(text: string | undefined): string[][] {
+  const byVerb = Map.groupBy(linesOf(text), ([verb]) => verb)
+  return [...byVerb.values()].slice(0, SAMPLE).flatMap((alike) => alike.slice(0, SAMPLE))
+}
+
+/** Reports what is piped to a socket or to `nsupdate` as `line WORDS`. */
 export const lines: Extractor = ({ stdin }, emit) => {
-  const byVerb = Map.groupBy(linesOf(stdin), ([verb]) => verb)
-  for (const alike of [...byVerb.values()].slice(0, SAMPLE)) {
-    for (const words of alike.slice(0, SAMPLE)) emit.argv(["line", "--", ...words])
+  for (const words of sampleOf(stdin)) emit.argv(["line", "--", ...words])
+}
+
+/** Reports the commands of an FTP-like session as `transfer WORDS`, with `--wildcard` if they hold a pattern. */
+export const transfer: Extractor = ({ flags, stdin }, emit) => {
+  const script = [...(flags.get("-c") ?? []), ...(flags.get("-e") ?? []), stdin].join("\n")
+  for (const words of sampleOf(script)) {
+    emit.argv(["transfer", ...words, ...(words.some((word) => word.includes("*")) ? ["--wildcard"] : [])])
   }
 }

@@ -8,6 +8,8 @@ const WHOLE_MODEL = [
   /\b(\w{1,80})\.objects(?:\.all\(\))?\.(?:delete|update)\(/g, // Django
   /\b(\w{1,80})::(?:truncate\(|query\(\)->delete\()/g, // Eloquent
   /::table\(['"](\w+)['"]\)->(?:truncate|delete)\(\)/g,
+  /\bRepo\.delete_all\(([A-Z][\w.]{0,80})\)/g, // Ecto
+  /\b(\w{1,80})\.(?:drop_all|query\.delete)\(/g, // SQLAlchemy
   /Schema::drop\w*\(['"]?(\w*)/g,
 ]
 
@@ -19,10 +21,11 @@ export const orm: Extractor = ({ argv, stdin }, emit) => {
   }
 }
 
-const TEST_ENVIRONMENTS = ["RAILS_ENV", "MIX_ENV"]
+const ENVIRONMENT_VARIABLES: Record<string, string> = { rails: "RAILS_ENV", mix: "MIX_ENV", sequelize: "NODE_ENV" }
 
-/** Rails and Ecto keep a database of their own for tests, which is made to be dropped. */
-export const testEnvironment: LocalExtractor = ({ env, operands }, emit) => {
-  const isTest = TEST_ENVIRONMENTS.some((name) => env.get(name) === "test" || operands.includes(`${name}=test`))
+/** Rails, Ecto and Sequelize keep a database of their own for tests, which is made to be dropped. */
+export const testEnvironment: LocalExtractor = ({ program, env, operands }, emit) => {
+  const name = ENVIRONMENT_VARIABLES[program] ?? ""
+  const isTest = env.get(name) === "test" || operands.includes(`${name}=test`)
   if (isTest && !env.has("DATABASE_URL")) emit.addFlag("--test-database")
 }

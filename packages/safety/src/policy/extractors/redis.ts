@@ -6,7 +6,7 @@ import { linesOf } from "./lines.ts"
 import { upstreamOf } from "./upstream.ts"
 
 /** The arguments of the other commands are keys and values, which no rule needs. */
-const HAS_SUBCOMMANDS = new Set(["acl", "cluster", "config", "debug", "function", "script"])
+const HAS_SUBCOMMANDS = new Set(["acl", "client", "cluster", "config", "debug", "function", "script"])
 const LUA_CALL = /redis\.p?call\(\s*['"](\w+)/g
 
 /** Reports each distinct command as `redis VERB`. Deleting what a search found is `redis delete-matching`. */

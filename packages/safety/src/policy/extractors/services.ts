@@ -7,6 +7,7 @@ const orm = (): typeof import("./orm.ts") => require("./orm.ts")
 const http = (): typeof import("./http/clients.ts") => require("./http/clients.ts")
 const containers = (): typeof import("./containers.ts") => require("./containers.ts")
 const lines = (): typeof import("./lines.ts") => require("./lines.ts")
+const verbs = (): typeof import("./verbs.ts") => require("./verbs.ts")
 const administration = (): typeof import("./administration.ts") => require("./administration.ts")
 
 export const serviceExtractors: Record<string, () => LocalExtractor> = {
@@ -19,10 +20,16 @@ export const serviceExtractors: Record<string, () => LocalExtractor> = {
   orm: () => orm().orm,
   "test-environment": () => orm().testEnvironment,
   "container-list": () => containers().containerList,
+  "pod-list": () => containers().podList,
   http: () => http().http,
+  grpc: () => http().grpc,
   httpie: () => http().httpie,
   lines: () => lines().lines,
+  transfer: () => lines().transfer,
+  verbs: () => verbs().verbs,
   kill: () => administration().kill,
   crontab: () => administration().crontab,
   ansible: () => administration().ansible,
+  ssm: () => administration().ssm,
+  salt: () => administration().salt,
 }

@@ -5,11 +5,14 @@ export interface Request {
   method: string
   urls: readonly string[]
   body: string
+  /** The operation, for APIs that name it in a header. */
+  operation?: string
 }
 
 const BODY_FLAGS =
   "--data --data-raw --data-binary --data-urlencode --json --form --post-data --body-data --field".split(" ")
 const METHOD_OVERRIDE = /^x-(?:http-)?method(?:-override)?:\s*(\w+)/i
+const AWS_TARGET = /^x-amz-target:.*\.(\w+)/i
 const HTTPIE_METHOD = /^(?:get|head|options|post|put|patch|delete|purge)$/i
 
 /** For clients that name the method with a flag, which their `programs` entry spells `--method`. */
@@ -21,7 +24,10 @@ export function flaggedRequest({ program, flags, operands, stdin }: Invocation):
   const method = override.find(Boolean) ?? values("--method").at(-1) ?? usual
   // In `gh api PATH` and `az rest`, the first operand is the subcommand.
   const urls = [...operands.slice(program === "curl" || program === "wget" ? 0 : 1), ...values("--url")]
-  return { method: method.toLowerCase(), urls, body: [...fields, stdin ?? ""].join("\n") }
+  const operation = values("--header")
+    .map((header) => AWS_TARGET.exec(header)?.[1])
+    .find(Boolean)
+  return { method: method.toLowerCase(), urls, body: [...fields, stdin ?? ""].join("\n"), operation }
 }
 
 /** `http [METHOD] URL [ITEM...]` */
