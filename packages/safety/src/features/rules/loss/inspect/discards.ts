@@ -154,6 +154,7 @@ async function resetBranch(discard: Discard): Promise<void> {
   const created = (flags.get("-B") ?? flags.get("--force-create"))?.at(-1)
   const renames = ["-M", "-C", "--move", "--copy"].some((flag) => flags.has(flag))
   const [name, start = "HEAD"] = created ? [created, words[0]] : renames ? words.toReversed() : words
+  if (renames && words.length === 1 && `refs/heads/${name}` === (await repository.currentRef())) return
   const commit = await repository.commitOf(`refs/heads/${name}`)
   if (commit) await dropRef(discard, `refs/heads/${name}`, commit, await commitOf(discard, start))
   // The other forms are the usual way to make or name a branch.

@@ -22,12 +22,15 @@ const overlap = (one: string, other: string) => within(one, other) !== undefined
 const knownPath = (path: string) => (isKnown(path) ? path : undefined)
 
 /** Where something that exists now would be moved to, or a link or mount would appear. `undefined` is anywhere. */
-function arrivalsOf({ program, effects, operands, cwd }: Invocation): (string | undefined)[] {
-  if (program === "mount") return operands.slice(-1).map((word) => knownPath(resolveWord(word, cwd ?? UNKNOWN)))
+function arrivalsOf({ program, effects, operands, flags, cwd }: Invocation): (string | undefined)[] {
+  if (program === "mount") {
+    const isNew = operands.length > 0 && !flags.get("-o")?.[0]?.includes("remount")
+    return isNew ? [knownPath(resolveWord(operands.at(-1) ?? "", cwd ?? UNKNOWN))] : []
+  }
+  if (program === "ln" && !effects.length) return [cwd]
   const movesSomething = effects.some(({ operation, exists }) => operation === "move" && exists)
   if (!movesSomething && program !== "ln") return []
-  const destinations = effects.filter(({ operation }) => operation === "write" || operation === "create")
-  return destinations.length ? destinations.map(({ path }) => path) : [undefined]
+  return effects.filter(({ operation }) => operation !== "move" && operation !== "read").map(({ path }) => path)
 }
 
 const arrivesAt = (path: string, earlier: Invocation) =>
@@ -56,6 +59,8 @@ function voidsDelete({ path, recursive, glob, word }: FileEffect, earlier: Invoc
 
 function voidsDiscard(rule: string, root: string, earlier: Invocation): boolean {
   const { effects, flags, operands, program } = earlier
+  const isAboutRefs = rule.startsWith("git.branch-") || rule === "git.tag-delete"
+  if (isAboutRefs && program !== "git") return false
   if (arrivesAt(root, earlier)) return true
   if (
     effects.some(({ operation, path = "" }) => operation !== "read" && /^(\.gitignore|exclude)$/.test(basename(path)))
@@ -65,8 +70,7 @@ function voidsDiscard(rule: string, root: string, earlier: Invocation): boolean 
   const subcommand = subcommandOf(earlier)
   if (flags.has("--prune") || flags.has("-p") || (subcommand.startsWith("push") && flags.has("--delete"))) return true
   if (rule === "git.stash-drop") return subcommand.startsWith("stash")
-  if (rule.startsWith("git.branch-") || rule === "git.tag-delete")
-    return !KEEPS_PROOF.test(subcommand) && !KEEPS_BRANCH_PROOF.test(subcommand) && !flags.has("-D")
+  if (isAboutRefs) return !KEEPS_PROOF.test(subcommand) && !KEEPS_BRANCH_PROOF.test(subcommand) && !flags.has("-D")
   const revertsInPlace =
     flags.has("--paths") || subcommand.startsWith("restore") || (flags.has("--hard") && operands.length === 1)
   // Unstaging and `rm --cached` turn tracked files into untracked ones.

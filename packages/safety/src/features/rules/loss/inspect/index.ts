@@ -52,7 +52,8 @@ export class Inspector {
     const cwd = followLinks(invocation.cwd, realDisk)
     const place = placeOf(cwd, surroundingsOf(this.projectRoot, this.projectRoot, realDisk).landmarks)
     const root = repositoryRootOf(cwd)
-    if (place === "temp" && root === undefined) {
+    const namesBranch = rule === "git.branch-reset"
+    if (root === undefined && (place === "temp" || namesBranch)) {
       // A repository that the command line makes for itself, unless it is a worktree, which shares the project's refs.
       if (earlier.some(({ operands }) => operands[0] === "worktree")) throw new Error("the worktree is not there yet")
       return
@@ -73,5 +74,8 @@ export class Inspector {
     // With unknown pathspecs, all that is uncommitted is worth saving.
     const words = operands.slice(1).map((word) => (isKnown(word) ? word : ":/"))
     await inspect({ invocation, words, repository, survey, gitStake, doomedRefs: this.#doomedRefs })
+    // A branch that is not there yet can hold only what this command line commits, unless it renames another.
+    const mayRename = earlier.some(({ operands }) => operands[0] === "branch")
+    if (namesBranch && isFollowed && !mayRename && !gitStake.refs.length) survey.stake.doubt = undefined
   }
 }
