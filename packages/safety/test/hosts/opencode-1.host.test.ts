@@ -4,6 +4,7 @@ import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { MODELS } from "../../src/hosts/rehearsal/model.ts"
 import { bash, call, OPENCODE_1, sharedServer, stageOf, until } from "../support/real-hosts.ts"
+import { hasTmux, openTui } from "../support/tui.ts"
 import { afterTurn, PROBE, recordsOf } from "./probe/records.ts"
 
 const mcp = { demo: { type: "local", command: [process.execPath, join(import.meta.dir, "probe/mcp-server.ts")] } }
@@ -86,11 +87,13 @@ describe("OpenCode 1", () => {
     expect([stdout, exitCode, requests, stage.model.titles]).toEqual(["You said hello.\n", 0, [], []])
   })
 
-  test("under run, a notice goes to stderr and leaves stdout to the agent", async () => {
-    await using stage = stageOf(OPENCODE_1, { plugins: [PROBE] })
-    const { stdout, stderr } = await stage.run([bash("true NOTIFY")])
-    expect(stdout).toBe("Done.\n")
-    expect(stderr).toContain("safety: A notice.")
+  test("under run, only an error goes to stderr, and stdout is the agent's", async () => {
+    await using stage = stageOf(OPENCODE_1, { files: { "home/.config/SFFMC/modes.yaml": "lock_afer: 3" } })
+    stage.writeConfig("watchdog", "threshold: many")
+    const { stdout, stderr } = await stage.run([])
+    expect(stdout).toBe("Done.
+")
+    expect(stderr.match(/^safety: .*/gm)).toEqual([expect.stringContaining("watchdog.yaml:1: threshold")])
   })
 
   test("with no model and no provider in the config, the user gets the model they would have had", async () => {
@@ -114,12 +117,19 @@ describe("OpenCode 1", () => {
     stage.env.OPENCODE_MODELS_PATH = join(stage.home, "models.json")
 
     expect((await stage.run([])).requests).toMatchObject([{ model: "cheap" }])
+    if (hasTmux) {
+      using tui = openTui(stage)
+      await tui.sees("Cheap")
+      stage.model.play([{ text: "Answered by the real model." }])
+      await tui.enter("hello")
+      await tui.sees("Answered by the real model.")
+    }
     const served = await stage.serve()
     const session = await served.session()
     expect(await session.command("sffmc_health")).toStartWith("safety: ")
     expect((await served.http("GET", `/session/${session.id}`)).model.providerID).toBe("mock")
     expect((await session.prompt([])).requests).toMatchObject([{ model: "cheap" }])
-    // The TUI takes the first provider's default.
+    // Other clients take the first provider's default.
     expect((await served.http("GET", "/config/providers")).providers[0].id).toBe("mock")
   })
 })

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test"
-import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { packageFolder } from "../../src/core/locations.ts"
 import { readLikeAPerson } from "../../src/hosts/rehearsal/server.ts"
 import { cli } from "../support/cli.ts"
 import { bash, onBothHosts, stageOf, until } from "../support/real-hosts.ts"
+import { hasTmux, openTui } from "../support/tui.ts"
 
 const files = {
   "home/.config/opencode/tui.json": JSON.stringify({ plugin: [pathToFileURL(packageFolder()).href] }),
@@ -12,33 +12,8 @@ const files = {
   "home/.config/SFFMC/auto-max.yaml": "model: mock/strong\n",
 }
 
-/** The host's TUI, in a tmux server of its own. */
-function openTui(stage, args = []) {
-  const env = { ...stage.env, TERM: "xterm-256color", LANG: "C.UTF-8" }
-  const tmux = (...words) =>
-    Bun.spawnSync(["tmux", "-S", join(stage.root, "tmux"), ...words], { env }).stdout.toString()
-  const screen = () => tmux("capture-pane", "-p")
-  const sees = (text) =>
-    until(`"${text}"`, () => screen().includes(text)).catch((error) => {
-      throw new Error(`${error.message}\n${screen()}`)
-    })
-  const press = (...keys) => tmux("send-keys", ...keys)
-  tmux("new", "-d", "-x", "140", "-y", "50", "-c", stage.project, stage.host.path, ...stage.driver.standalone, ...args)
-  return {
-    screen,
-    sees,
-    press,
-    async enter(text) {
-      press("-l", text)
-      await sees(text)
-      press("Enter")
-    },
-    [Symbol.dispose]: () => tmux("kill-server"),
-  }
-}
-
 onBothHosts((host) => {
-  const withTmux = test.skipIf(!Bun.which("tmux"))
+  const withTmux = test.skipIf(!hasTmux)
 
   withTmux("the TUI shows the modes, and a key switches confirm", async () => {
     await using stage = stageOf(host, { files })

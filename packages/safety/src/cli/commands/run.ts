@@ -92,8 +92,7 @@ Example: sffmc-safety run -l caution -u -- run "Fix the failing tests"`,
     if (values.verbose) tell(`${describePlan(plan)}\n\nStarting: ${command.map(Bun.$.escape).join(" ")}`)
     else if (plan.locked || plan.level !== process.env[VARIABLES.level]) tell(headlineOf(plan))
     const exitCode = await runToItsEnd(command)
-    const printsNoticesItself = host.major === 1 && positionals[0] === "run"
-    if (values.unattended && !printsNoticesItself) for (const summary of summariesOfThisRun()) tell(summary)
+    if (values.unattended) for (const summary of summariesOfThisRun()) tell(summary)
     return { exitCode, failed: exitCode !== 0 }
   },
 })

@@ -15,9 +15,10 @@ export class Notices {
   constructor(private readonly client: Client) {}
 
   show(notice: Notice): void {
-    // `opencode run` shows no toast, and its stdout is the agent's answer. It has no screen to disturb.
-    if (isHeadless) process.stderr.write(`safety: ${notice.text}\n`)
-    else if (!this.held) this.toast(notice)
+    // `opencode run` shows no toast and has no screen to disturb. An error must not go unseen; the rest is audited.
+    if (isHeadless) {
+      if (notice.level === "error") process.stderr.write(`safety: ${notice.text}\n`)
+    } else if (!this.held) this.toast(notice)
     else if (this.held.length < MAX_HELD) this.held.push(notice)
   }
 
