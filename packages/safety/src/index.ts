@@ -3,8 +3,11 @@ import { pluginOf } from "./hosts/index.ts"
 export type { Hooks } from "./core/hooks.ts"
 export { mergeHooks } from "./core/merge-hooks.ts"
 
-// Features are imported late, where a broken dependency can be caught and turned into a closed gate.
+// Not a static import: a broken dependency must be caught at start, and turned into a closed gate.
+const loading = Promise.all([import("./core/compose.ts"), import("./features/index.ts")])
+loading.catch(() => {})
+
 export default pluginOf(async (host) => {
-  const [{ compose }, { features }] = await Promise.all([import("./core/compose.ts"), import("./features/index.ts")])
+  const [{ compose }, { features }] = await loading
   return compose(features, host)
 })

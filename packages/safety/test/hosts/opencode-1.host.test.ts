@@ -91,8 +91,7 @@ describe("OpenCode 1", () => {
     await using stage = stageOf(OPENCODE_1, { files: { "home/.config/SFFMC/modes.yaml": "lock_afer: 3" } })
     stage.writeConfig("watchdog", "threshold: many")
     const { stdout, stderr } = await stage.run([])
-    expect(stdout).toBe("Done.
-")
+    expect(stdout).toBe("Done.\n")
     expect(stderr.match(/^safety: .*/gm)).toEqual([expect.stringContaining("watchdog.yaml:1: threshold")])
   })
 

@@ -29,11 +29,11 @@ async function commitOf({ repository }: Discard, revision: string): Promise<stri
 /** Working files are set back to the index or, with `source`, to a commit. */
 async function revertFiles(discard: Discard, pathspecs: string[], source?: string, resetsIndex = source !== undefined) {
   const { repository, survey, gitStake, invocation } = discard
-  const [commit, changes, { tracked, unwatched }] = await Promise.all([
+  const [commit, changes, unwatched] = await Promise.all([
     // A missing ref leaves the verdict to the rule, but what is uncommitted is still worth saving.
     source && commitOf(discard, source).catch((error) => survey.giveUp(error)),
     repository.changes(pathspecs),
-    repository.listing(pathspecs, false),
+    repository.unwatched(pathspecs),
   ])
   const recurses = invocation.flags.has("--recurse-submodules") || (await repository.mayRecurseIntoSubmodules())
   if (recurses && statsOf(join(repository.root, ".gitmodules"))) survey.stake.doubt = "it also resets submodules"
@@ -49,11 +49,11 @@ async function revertFiles(discard: Discard, pathspecs: string[], source?: strin
     const losesContent = isFile ? isUnstaged || source !== undefined : losesStaged && staged.mode !== ABSENT_MODE
     if (losesContent) survey.addModified(path, committed, picksSide && isUnmerged)
   }
-  for (const path of unwatched) if (statsOf(path)) survey.addModified(path)
+  for (const path of unwatched ?? []) if (statsOf(path)) survey.addModified(path)
   const incoming = commit ? await repository.differences(commit, pathspecs) : []
-  const matchesNothing = pathspecs.length > 0 && !tracked.size && !changes.length && !incoming.length
+  const matchesNothing = pathspecs.length > 0 && !unwatched && !changes.length && !incoming.length
   if (matchesNothing && !picksSide) survey.stake.doubt ??= `git does not know ${pathspecs[0]}`
-  for (const path of incoming) (tracked.has(path) ? survey.stake.companions : written).push(path)
+  for (const { path, isTracked } of incoming) (isTracked ? survey.stake.companions : written).push(path)
   await survey.add([...new Set(written.flatMap((path) => obstacleAt(path) ?? []))])
 }
 

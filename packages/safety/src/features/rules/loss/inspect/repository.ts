@@ -97,14 +97,26 @@ export class Repository {
     )
   }
 
-  async listing(pathspecs: readonly string[], withUntracked: boolean): Promise<Listing> {
-    const others = withUntracked ? ["--others", "--exclude-standard", "--exclude=node_modules"] : []
-    const output = await this.run(["ls-files", "-z", "-v", "--full-name", "--cached", ...others, "--", ...pathspecs])
-    const listing: Listing = { tracked: new Set(), unwatched: [], untracked: new Set() }
+  #listFiles(pathspecs: readonly string[], options: readonly string[] = []): Promise<string> {
+    return this.run(["ls-files", "-z", "-v", "--full-name", "--cached", ...options, "--", ...pathspecs])
+  }
+
+  /** Tracked files that git has been told not to look at. Nothing is returned if no tracked file fits at all. */
+  async unwatched(pathspecs: readonly string[]): Promise<string[] | undefined> {
+    const output = await this.#listFiles(pathspecs)
+    return output ? this.#unwatchedIn(output) : undefined
+  }
+
+  #unwatchedIn(listing: string): string[] {
+    return [...`\0${listing}`.matchAll(/\0[a-zS] ([^\0]+)/g)].map(([, name = ""]) => childOf(this.root, name))
+  }
+
+  async listing(pathspecs: readonly string[]): Promise<Listing> {
+    const output = await this.#listFiles(pathspecs, ["--others", "--exclude-standard", "--exclude=node_modules"])
+    const listing: Listing = { tracked: new Set(), unwatched: this.#unwatchedIn(output), untracked: new Set() }
     await new Pacer(this.signal).each(linesOf(output, "\0"), (line) => {
       const path = childOf(this.root, line.slice(2).replace(/\/$/, ""))
       listing[line[0] === "?" ? "untracked" : "tracked"].add(path)
-      if (/^[a-zS]/.test(line)) listing.unwatched.push(path)
     })
     return listing
   }
@@ -133,9 +145,13 @@ export class Repository {
     return Number(await this.run(["rev-list", "--count", ...revisions, "--"]))
   }
 
-  /** What `commit` has that the index lacks or has otherwise. */
-  async differences(commit: string, pathspecs: readonly string[]): Promise<string[]> {
-    const args = ["diff-index", "--cached", "-z", "--name-only", "--no-renames", "--ignore-submodules=all", commit]
-    return linesOf(await this.run([...args, "--", ...pathspecs]), "\0").map((name) => join(this.root, name))
+  /** Where the index differs from `commit`. */
+  async differences(commit: string, pathspecs: readonly string[]): Promise<{ path: string; isTracked: boolean }[]> {
+    const args = ["diff-index", "--cached", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", commit]
+    const output = await this.run([...args, "--", ...pathspecs])
+    return [...output.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, name = ""]) => ({
+      path: childOf(this.root, name),
+      isTracked: status !== "D",
+    }))
   }
 }

@@ -60,7 +60,7 @@ export class Survey {
     const repository = new Repository(root, this.signal)
     const pathspecs =
       paths.length > MAX_PATHSPECS ? [] : paths.map((path) => `:(literal)${relative(root, path) || "."}`)
-    const [listing, changes] = await Promise.all([repository.listing(pathspecs, true), repository.changes(pathspecs)])
+    const [listing, changes] = await Promise.all([repository.listing(pathspecs), repository.changes(pathspecs)])
     const changed: Knowledge["changed"] = new Map(listing.unwatched.map((path) => [path, undefined]))
     for (const change of changes) changed.set(change.path, change)
     return { ...listing, hasRepository: true, changed }
