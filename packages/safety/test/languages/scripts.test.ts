@@ -23,6 +23,8 @@ test.each([
   ["ask", "python3 -c", "connect().execute('TRUNCATE invoices')"],
   ["ask", "python3 -c", "import httpx; httpx.delete('https://api.example.com/v1/projects/7')"],
   ["ask", "node -e", "await db.invoice.deleteMany({})"],
+  ["ask", "ruby -e", 'Dir.glob("/srv/*").each { |path| File.delete(path) }'],
+  ["deny", "node -e", '["dist", "/usr"].forEach((path) => fs.rmSync(path, { recursive: true }))'],
   ["ask", "perl -e", 'open IN, ".env"; print <IN>'],
   ["ask", "awk", 'BEGIN { while ((getline row < ".env") > 0) print row }'],
   ["clearable", "python3 -c", "import shutil; shutil.rmtree('src')"],

@@ -85,7 +85,7 @@ test.each([
   [":", "git branch -D absent", /Not shown safe/],
   [":", "git stash drop", /no such stash/],
   [":", "git -C /opt/elsewhere reset --hard", /outside the project/],
-  [":", "git diff --name-only | xargs git checkout --", /Not shown safe/],
+  [":", "git ls-files -m | xargs git restore", /Not shown safe/],
   ["echo x > loose.txt", "mv loose.txt src/ && rm -rf src", /mv loose\.txt src\/" changes/],
   ["mkdir data && echo x > data/x", "mv data dist && rm -rf dist", /Not shown safe/],
   ["mkdir data && echo x > data/x", "ln -s data link && rm -rf link/", /Not shown safe/],

@@ -1,5 +1,5 @@
 /** In the order they are reported. */
-export const OUTCOMES = ["denied", "asked", "checked", "withheld", "masked", "stuck"] as const
+const OUTCOMES = ["denied", "asked", "checked", "withheld", "masked", "stuck"] as const
 export type Outcome = (typeof OUTCOMES)[number]
 
 export interface Hit {

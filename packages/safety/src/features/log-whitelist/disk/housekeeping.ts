@@ -8,7 +8,7 @@ import type { LogSettings } from "../config.ts"
 import { pruneSaved } from "./prune-saved.ts"
 import { trimLogs } from "./trim-logs.ts"
 
-export const MEGABYTE = 1_000_000
+const MEGABYTE = 1_000_000
 const LONGEST_ROUND_MS = 30 * 60_000
 
 /** A short `opencode run` can end in the middle of a round. */

@@ -145,6 +145,9 @@ class Reader {
         MEMBER.test(textOf(token)) && textOf(token) !== this.syntax.join && tokens[index + 1]?.kind === "name"
       if (isMember) {
         operand = { ...operand, name: `${operand.name.slice(-100)}.${textOf(tokens[++index])}` }
+      } else if (token.kind === "group" && operand.value && /^\.(each|forEach|map)$/.test(operand.name)) {
+        this.#eachItem(operand.value, token.tokens)
+        operand = { name: "", value: UNKNOWN }
       } else if (token.kind === "group" && (token.text !== "{" || operand.name === "$ENV")) {
         operand = this.#call(
           operand,
@@ -158,6 +161,13 @@ class Reader {
       index++
     }
     return { operand, end: index }
+  }
+
+  /** `{ |item| … }`, `item => …` or `(item) => …` */
+  #eachItem(items: Value, [first, ...rest]: Token[]): void {
+    const parameter = first?.kind === "group" ? first.tokens[0] : textOf(first) === "|" ? rest[0] : first
+    if (textOf(first) === "|" || textOf(rest[0]) === "=>") this.#variables.set(textOf(parameter), items, true)
+    this.statements(first ? [first, ...rest] : [])
   }
 
   #takesBareArguments({ name }: Operand, next: Token): boolean {

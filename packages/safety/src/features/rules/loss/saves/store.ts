@@ -38,7 +38,7 @@ export interface Save {
 }
 
 export const savesFolder = () => join(stateFolder(), "saves")
-export const storeFolder = () => join(savesFolder(), "store.git")
+const storeFolder = () => join(savesFolder(), "store.git")
 export const refOf = (id: string) => `refs/saves/${id}`
 
 const STORE_CONFIG = {
