@@ -26,6 +26,7 @@ programs:
         values: [--exclude]
         switches: [-d, -x, -X]
       rm: { aliases: { -n: --dry-run }, switches: [--cached, -r], values: [--pathspec-from-file] }
+      mv: { aliases: { -n: --dry-run } }
       branch:
         aliases: { -d: --delete, -m: --move, -c: --copy, -C: -C, -r: --remotes }
         switches: [-D, -M]

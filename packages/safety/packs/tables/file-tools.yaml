@@ -144,7 +144,8 @@ programs:
     values: [--file, --directory, --exclude, -X, -T]
     extractor: tar
   zip: { values: [-P], extractor: zip }
-  unzip: { file_flags: { -d: append } }
+  unzip: { file_flags: { -d: append }, extractor: unzip }
+  patch: { harmless: [--dry-run], extractor: patch }
   curl:
     aliases: { -o: --output, -T: --upload-file }
     file_flags: { --output: write, --upload-file: read }

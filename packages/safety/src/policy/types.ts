@@ -48,6 +48,15 @@ export interface FileEffect {
   from?: string
 }
 
+/** Local files that may be replaced, where only running the program would tell which. No rule sees them. */
+export interface Exposure {
+  folder: string
+  /** A pattern for their names. */
+  name: string
+  /** The folder itself may go, with its ignored files. */
+  isWhole?: boolean
+}
+
 /** One program that would run, or one call of another tool. Words may hold `UNKNOWN`, and globs are not expanded. */
 export interface Invocation {
   /** `bash` for all that comes from a command line. */
@@ -75,6 +84,7 @@ export interface Invocation {
   text: string
   /** Redirections included. */
   effects: FileEffect[]
+  exposures?: Exposure[]
   /** The wrapper or client that it was found in. */
   parent: Invocation | undefined
   /** What it runs is listed after it, as invocations of their own. */

@@ -92,7 +92,7 @@ test.each([
   [`${EDIT} && git stash -q`, "git stash pop && git reset --hard", /Not shown safe/],
   [`${EDIT} && git stash -q`, "git stash pop && rm -rf src", /Not shown safe/],
   [COMMIT, "git reset HEAD~1 && git checkout .", /Not shown safe/],
-  ["echo A=1 > .env", "rm .gitignore && git clean -f", /Not shown safe/],
+  ["echo A=1 > .env", "rm .gitignore && git clean -f", /1 ignored file/],
   [`${SUBMODULE} && git config submodule.recurse true`, "git reset --hard", /submodules/],
 ])("after `%s`, `%s`", async (setup, command, expected) => {
   const verdict = await project(setup).verdict(command)

@@ -1,16 +1,18 @@
 import { Scope } from "../../shell/scope.ts"
 import { isKnown, UNKNOWN } from "../../shell/unknown.ts"
 import { walkScript } from "../../shell/walk.ts"
+import { hasWildcard } from "../../shell/wildcard.ts"
 import type { Emit, FileOptions, Setting } from "../extractor.ts"
 import { effectOf } from "../paths/effect.ts"
-import { resolveWord } from "../paths/spelling.ts"
-import type { Invocation, Operation } from "../types.ts"
+import { nameOf, resolveWord, within } from "../paths/spelling.ts"
+import type { Exposure, Invocation, Operation } from "../types.ts"
 import type { Analysis } from "./analysis.ts"
 import { type Frame, mountsOf, throughMounts } from "./frame.ts"
 import { REMOTE_HOME, REMOTE_SITE, UNSET_TMPDIR } from "./surroundings.ts"
 
 /** Looking at the disk costs this many times more than a word. */
 const STEPS_OF_A_FILE = 10
+const MAX_EXPOSURES = 20
 const NO_VARIABLES: ReadonlyMap<string, string> = new Map()
 
 /** Records what one invocation does. The extractors for local programs also ask it about the disk. */
@@ -52,8 +54,11 @@ export class Emitter implements Emit {
     if (operation === "write" && this.analysis.changes.absent.includes(this.resolve(word))) operation = "create"
     const withoutTemp = word.startsWith(`${UNSET_TMPDIR}/`) && word.slice(UNSET_TMPDIR.length)
     this.#addEffect(operation, withoutTemp && disk?.kindOf(withoutTemp) ? withoutTemp : word, cwd, frame, options)
-    if (operation !== "delete" || !disk) return
-    for (const original of this.analysis.changes.originalsOf(this.resolve(word), /\/\.?$/.test(word))) {
+    if ((operation !== "delete" && operation !== "write") || !disk) return
+    for (const original of this.analysis.changes.originalsOf(
+      this.resolve(word),
+      operation === "write" || /\/\.?$/.test(word),
+    )) {
       this.#addEffect(operation, original, cwd, frame, options)
     }
   }
@@ -61,6 +66,20 @@ export class Emitter implements Emit {
   /** A file on another machine, as `scp` names one. */
   remoteFile(operation: Operation, word: string, options?: FileOptions): void {
     this.#addEffect(operation, word.replace(/^~/, REMOTE_HOME), REMOTE_HOME, { place: "remote" }, options)
+  }
+
+  /** It may replace files of this name in a folder of the project. */
+  mayReplace(word: string, name = "*"): void {
+    const { projectRoot } = this.analysis.surroundings
+    const path = this.resolve(word)
+    const folder = isKnown(path) && !hasWildcard(path) ? path : projectRoot
+    if (within(projectRoot, folder) !== undefined) this.#expose({ folder, name: name.replaceAll(UNKNOWN, "*") })
+  }
+
+  /** It may remove a folder whole, after checks of its own that leave out ignored files. */
+  mayRemove(word: string): void {
+    const folder = this.resolve(word)
+    if (isKnown(folder)) this.#expose({ folder, name: "*", isWhole: true })
   }
 
   incomplete(why: string): void {
@@ -109,8 +128,13 @@ export class Emitter implements Emit {
     const effect = effectOf(operation, word, cwd, isLocal ? analysis.surroundings : REMOTE_SITE, options)
     if (!effect) return
     this.invocation.effects.push(effect)
+    if (operation === "write" && effect.class === "unknown") this.mayReplace(UNKNOWN, nameOf(word))
     if (isLocal && (operation === "delete" || operation === "move"))
       analysis.changes.noteRemoved(resolveWord(word, cwd))
+  }
+
+  #expose(exposure: Exposure): void {
+    if (this.disk) this.invocation.exposures = [...(this.invocation.exposures ?? []), exposure].slice(-MAX_EXPOSURES)
   }
 
   #collect(work: () => string): void {

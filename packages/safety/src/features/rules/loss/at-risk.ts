@@ -10,7 +10,7 @@ export const isDestructive = (effect: FileEffect) =>
   !NOT_WORTH_SAVING.has(effect.class)
 
 export const needsDecision = ({ action, invocations }: Judgement) =>
-  action !== "allow" || invocations.some(({ effects }) => effects.some(isDestructive))
+  action !== "allow" || invocations.some(({ effects, exposures }) => exposures || effects.some(isDestructive))
 
 export function objectionOf({ rule, subject, reason, instead }: Finding): Objection {
   return { feature: "rules", rule, subject, reason, instead }

@@ -1,9 +1,10 @@
 // From a judgement to the gate's verdict: a rule's `ask` is cleared only by proof that nothing would go for good.
 import type { Objection } from "../../../core/refusal.ts"
 import { formatBytes } from "../../../core/text.ts"
+import { realDisk } from "../../../policy/paths/disk.ts"
 import type { Action, FileEffect, Finding, Invocation, Judgement } from "../../../policy/types.ts"
 import { isDestructive, objectionOf } from "./at-risk.ts"
-import { mayVoidProof } from "./inspect/earlier.ts"
+import { bringsStash, mayVoidProof } from "./inspect/earlier.ts"
 import { Inspector } from "./inspect/index.ts"
 import { type LossSettings, largestSave, lossSettings } from "./settings.ts"
 import { bytesOf, describeStake, type FileAtStake, type Stake } from "./stake.ts"
@@ -29,12 +30,14 @@ interface Step {
   finding?: Finding
 }
 
+/** A folder outside the project may be of any size, and is not looked into. */
+const isSmallEnough = ({ class: kind, path = "", glob, recursive }: FileEffect) =>
+  kind === "secret" || kind === "guard" || kind === "git" || (!glob && (!recursive || realDisk.kindOf(path) === "file"))
+
 /** Effects with no rule to clear: the write tool's, and those of files that ask anyway, such as `.env`. */
 function otherEffects(invocation: Invocation, findings: readonly Finding[]): FileEffect[] {
   const covered = new Set(findings.flatMap(({ clearable, effects }) => (clearable ? effects : [])))
-  return invocation.effects.filter(
-    (effect) => isDestructive(effect) && !covered.has(effect) && !effect.glob && !effect.recursive,
-  )
+  return invocation.effects.filter((effect) => isDestructive(effect) && !covered.has(effect) && isSmallEnough(effect))
 }
 
 /** Whoever approves a shredder wants no copy to be left. */
@@ -59,6 +62,10 @@ async function inspectSteps(
     }
     const others = otherEffects(invocation, own)
     if (others.length) steps.push({ stake: await inspector.effects(others, []) })
+    for (const exposure of invocation.exposures ?? []) steps.push({ stake: await inspector.exposure(exposure) })
+    const popper = earlier.find(bringsStash)
+    if (popper && (own.length || others.length || invocation.exposures))
+      steps.push({ stake: await inspector.stashes(popper) })
     if (mayVoidProof(invocation)) earlier.push(invocation)
   }
   return steps
@@ -69,13 +76,17 @@ function needsHuman({ doubt, commits, stashes, files }: Stake, { isAgents }: Cir
 }
 
 function explain(finding: Finding, stake: Stake, projectRoot: string, isSaved: boolean): Objection {
-  const loss = `Would lose ${describeStake(stake, projectRoot)}.`
-  if (stake.doubt === undefined)
-    return { ...objectionOf(finding), reason: isSaved ? `${loss} A yes saves it first, for /restore.` : loss }
-  return {
-    ...objectionOf(finding),
-    reason: `${finding.reason} ${stake.isEmpty ? "" : `${loss} `}Not shown safe: ${stake.doubt}.`,
-  }
+  // A filter such as find's -mtime is not worked out, so all that it might select is counted.
+  const isUpperBound = finding.effects.some(({ glob }) => glob?.endsWith("?*"))
+  const loss = `${isUpperBound ? "Could lose up to" : "Would lose"} ${describeStake(stake, projectRoot)}.`
+  const doubt = `Not shown safe: ${stake.doubt}.`
+  const sentences =
+    stake.doubt === undefined
+      ? [loss, isSaved && "A yes saves it first, for /restore."]
+      : stake.isEmpty
+        ? [finding.reason, doubt, "It may not be restorable."]
+        : [finding.reason, loss, doubt, isSaved && "A yes saves only what is listed."]
+  return { ...objectionOf(finding), reason: sentences.filter(Boolean).join(" ") }
 }
 
 export function cannotBeUndone(subject: string, why: string): Objection {

@@ -4,7 +4,7 @@ import { hasWildcard, mayMatch } from "../../../shell/wildcard.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { isSecret } from "../../paths/secrets.ts"
-import { nameOf, parentOf, resolveWord } from "../../paths/spelling.ts"
+import { childOf, nameOf, parentOf, resolveWord } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
 
 const MOST_LISTED = 500
@@ -42,6 +42,33 @@ function addSource(source: string, destination: string, invocation: Invocation, 
   }
 }
 
+/** Sources that cannot be listed may replace files in the folder, and those that a loop moves, each other. */
+function addUnlisted(
+  from: string,
+  destination: string,
+  goesInside: boolean,
+  listed: number,
+  { program }: Invocation,
+  emit: Emitter,
+): void {
+  const source = emit.resolve(from)
+  const isUnlisted = goesInside && !listed && (!isKnown(source) || hasWildcard(parentOf(source)))
+  if (isUnlisted) emit.mayReplace(destination, nameOf(from))
+  const mayCollide = hasWildcard(from) && (isUnlisted || (!goesInside && !hasWildcard(destination)))
+  if (program === "mv" && mayCollide) emit.mayReplace(parentOf(source), nameOf(from))
+}
+
+function addStandIns(from: string, targets: readonly string[], { program }: Invocation, emit: Emitter): void {
+  const { changes } = emit.analysis
+  const source = emit.resolve(from)
+  for (const target of targets.map((word) => emit.resolve(word))) {
+    const isMatch = hasWildcard(nameOf(source)) && !hasWildcard(target) && mayMatch(nameOf(source), nameOf(target))
+    if (program === "mv")
+      changes.noteStandIn(target, isMatch ? childOf(parentOf(source), nameOf(target)) : source, false)
+    if (program === "ln") changes.noteStandIn(target, resolveWord(from, parentOf(target)), true)
+  }
+}
+
 function addDestination(sources: readonly string[], destination: string, invocation: Invocation, emit: Emitter): void {
   const { program, flags } = invocation
   const keepsExisting = flags.has("--no-clobber") || (program === "ln" && !flags.has("--force"))
@@ -58,10 +85,9 @@ function addDestination(sources: readonly string[], destination: string, invocat
     const names = goesInside ? namesOf(from, invocation, emit).filter(isKnown) : []
     const targets = goesInside ? names.map((name) => `${destination.replace(/\/$/, "")}/${name}`) : [destination]
     if (!targets.length) emit.file("append", destination)
+    if (!keepsExisting) addUnlisted(from, destination, goesInside, targets.length, invocation, emit)
     for (const target of targets) emit.file(operation, target, options)
-    const standIn = targets.length === 1 ? emit.resolve(targets[0] ?? "") : path
-    if (program === "mv") emit.analysis.changes.noteStandIn(standIn, emit.resolve(from), false)
-    if (program === "ln") emit.analysis.changes.noteStandIn(standIn, resolveWord(from, parentOf(standIn)), true)
+    addStandIns(from, targets.length ? targets : [destination], invocation, emit)
     if (options.recursive || flags.has("--recursive")) emit.analysis.changes.noteFolder(path)
   }
 }

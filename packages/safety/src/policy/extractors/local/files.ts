@@ -1,5 +1,6 @@
 // Programs whose operands are not all files, or whose flags decide what happens to them.
 import { UNKNOWN } from "../../../shell/unknown.ts"
+import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 
 export const chmod: LocalExtractor = ({ program, operands, flags }, emit) => {
@@ -40,13 +41,26 @@ export const truncate: LocalExtractor = ({ operands, flags }, emit) => {
   for (const word of operands) emit.file(grows ? "append" : "write", word)
 }
 
+function extractInto(folder: string, emit: Emitter): void {
+  emit.file("append", folder)
+  emit.mayReplace(folder)
+}
+
+export const unzip: LocalExtractor = ({ flags }, emit) => {
+  if (flags.has("-o")) emit.mayReplace(flags.get("-d")?.at(-1) ?? ".")
+}
+
+export const patch: LocalExtractor = ({ flags }, emit) => {
+  if (flags.has("-R") || flags.has("--reverse")) emit.mayReplace(".")
+}
+
 export const tar: LocalExtractor = ({ argv, operands, flags }, emit) => {
   // In `tar czf out.tgz src` the first operand holds the flags.
   const letters = argv[1] === operands[0] ? (operands[0] ?? "") : ""
   const members = operands.slice(Number(letters !== ""))
   const archive = flags.get("--file")?.[0] ?? (letters.includes("f") ? members.shift() : undefined)
   const folder = flags.get("--directory")?.at(-1)
-  if (letters.includes("x") || flags.has("--extract")) return emit.file("append", folder ?? ".")
+  if (letters.includes("x") || flags.has("--extract")) return extractInto(folder ?? ".", emit)
   if (!/[cru]/.test(letters) && !flags.has("--create")) return
   if (archive && archive !== "-") emit.file("write", archive)
   for (const member of members) {

@@ -28,7 +28,7 @@ const inAnyCase = (name: string) =>
 function withTest(selection: Selection, test: string, value: string): Selection {
   if (test === "-name" && value !== "*") return { ...selection, globs: [`**/${value}`] }
   if (test === "-iname") return { ...selection, globs: [`**/${value}`, `**/${inAnyCase(value)}`] }
-  if (test === "-empty") return { ...selection, onlyEmpty: true }
+  if (test === "-empty" || (test === "-size" && value === "0")) return { ...selection, onlyEmpty: true }
   const folder = test === "-path" ? /^[*.]\/([^*?[]+)\/\*$/.exec(value)?.[1] : undefined
   if (folder && !selection.globs) return { ...selection, globs: [`**/${folder}/**/*`] }
   const keepsEveryFile = SELECTS_ALL.test(test) || ["-name *", "-type f", "-mindepth 1"].includes(`${test} ${value}`)

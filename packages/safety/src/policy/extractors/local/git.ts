@@ -52,8 +52,23 @@ function addReads({ operands: [command, ...words], flags }: Invocation, emit: Em
 
 /** Git's own rules cover what these commands do to other files. */
 function addGuardEdits({ operands: [command = "", ...words], flags }: Invocation, emit: Emitter): void {
-  if (!["rm", "mv", "checkout", "restore"].includes(command) || flags.has("--cached") || flags.has("--staged")) return
+  if (!["rm", "checkout", "restore"].includes(command) || flags.has("--cached") || flags.has("--staged")) return
   for (const word of words) if (/opencode\.json|\.sffmc/.test(word)) emit.file("edit", word)
+}
+
+/** Commands that are ordinary work, and yet can take uncommitted files with them. */
+function addExposures({ operands: [command = "", ...words], flags }: Invocation, emit: Emitter): void {
+  const [first = "", ...others] = words
+  const givesUp =
+    /^(?:merge|rebase|cherry-pick|revert|am)$/.test(command) && (flags.has("--abort") || flags.has("--skip"))
+  const reverses = command === "apply" && (flags.has("-R") || flags.has("--reverse"))
+  const mayNameFiles = command === "checkout" && !flags.has("--paths") && first.startsWith(UNKNOWN)
+  if (givesUp || reverses || mayNameFiles) emit.mayReplace(UNKNOWN)
+  const takesCheckouts =
+    (command === "worktree" && first === "remove") || (command === "submodule" && first === "deinit")
+  const folders = takesCheckouts ? others : command === "rm" && !flags.has("--cached") ? words : []
+  if (flags.has("--force") && command === "worktree") return
+  for (const word of folders) if (emit.disk?.kindOf(`${emit.resolve(word)}/.git`)) emit.mayRemove(word)
 }
 
 function newFolderOf([command, first, second]: readonly string[]): string | undefined {
@@ -76,6 +91,8 @@ export const git: LocalExtractor = (invocation, emit) => {
   if (command === "submodule" && operands[1] === "foreach") emit.enter(UNKNOWN)
   const folder = newFolderOf(operands)
   if (folder) emit.analysis.changes.noteFolder(emit.resolve(folder))
+  if (command === "mv") emit.argv(["mv", flags.has("--force") ? "-f" : "-n", "--", ...operands.slice(1)])
+  addExposures(invocation, emit)
   addReads(invocation, emit)
   addGuardEdits(invocation, emit)
 }

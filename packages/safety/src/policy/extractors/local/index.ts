@@ -18,6 +18,8 @@ export const localExtractors: Record<string, () => LocalExtractor> = {
   tar: () => files().tar,
   tee: () => files().tee,
   truncate: () => files().truncate,
+  patch: () => files().patch,
+  unzip: () => files().unzip,
   upload: () => files().upload,
   zip: () => files().zip,
   find: () => find().find,

@@ -78,14 +78,12 @@ const VALUES: Entry<Value>[] = [
   ],
 ]
 
-/** Scripts touch single files through variables all the time; only a path that can be named is judged. */
-const onFile = (command: string) => (path: Value) => (isUnknown(path) ? undefined : `${command} ${wordsOf(path)}`)
+/** Scripts touch single files through variables all the time; only a path whose start is known is judged. */
+const onFile = (command: string) => (path: Value) => (startsUnknown(path) ? undefined : `${command} ${wordsOf(path)}`)
 const onPair =
   (command: string) =>
   (from: Value, { args: [, to = UNKNOWN] }: Call) =>
     isUnknown(from) || isUnknown(to) ? undefined : `${command} ${wordsOf(from)} ${wordsOf(to)}`
-/** A delete counts even where only the start of its path is known. */
-const removeFile = (path: Value) => (startsUnknown(path) ? undefined : `rm -- ${wordsOf(path)}`)
 const removeTree = (path: Value) => `rm -r -- ${wordsOf(path)}`
 
 function open(path: Value, { args, options }: Call): string | undefined {
@@ -126,9 +124,9 @@ const EFFECTS: Entry<string>[] = [
   [/^(fs-extra|fse|fs)\.remove(Sync)?$/, removeTree],
   [
     new RegExp(`${FS}(rm|rmdir)(Sync)?$|^Deno\\.remove`),
-    (path, { options }) => (options.has("recursive") ? removeTree(path) : removeFile(path)),
+    (path, { options }) => (options.has("recursive") ? removeTree(path) : onFile("rm --")(path)),
   ],
-  [/(^|\.)unlink(Sync)?$|^os\.remove$|^File\.delete$|^FileUtils\.(rm|rm_f|remove)$/, removeFile],
+  [/(^|\.)unlink(Sync)?$|^os\.remove$|^File\.delete$|^FileUtils\.(rm|rm_f|remove)$/, onFile("rm --")],
   [/^(shutil\.move|os\.(rename|replace)|FileUtils\.(mv|move))$|(^|\.)rename(Sync)?$/, onPair("mv --")],
   [/^shutil\.copy\w*$|^FileUtils\.(cp|cp_r|copy)$|(^|\.)(copyFile|cp)(Sync)?$/, onPair("cp -r --")],
   [
@@ -140,7 +138,7 @@ const EFFECTS: Entry<string>[] = [
     /(^|\.)(readFile(Sync)?|read_text|read_bytes|readTextFile(Sync)?|file_get_contents|readfile)$|^(File|IO)\.read(lines)?$/,
     onFile("cat --"),
   ],
-  [/^(io|codecs|File)?\.?open$/, (first, call) => (isUnknown(first) ? perlOpen(first, call) : open(first, call))],
+  [/^(io|codecs|File)?\.?open$/, (first, call) => (startsUnknown(first) ? perlOpen(first, call) : open(first, call))],
   [/^((os|process|Dir)\.)?chdir$/, (path) => `cd ${wordsOf(path)}`],
   [
     /^(os\.(system|popen|execute)|io\.popen|subprocess\.(run|call|check_\w+|Popen|get\w*output)|IO\.popen|Open3\.\w+|Kernel\.system|Bun\.spawn(Sync)?|(Bun\.)?\$)$/,

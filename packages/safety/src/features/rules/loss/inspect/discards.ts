@@ -1,11 +1,12 @@
 // What git's own destructive commands would take, by the id of the rule that matched.
 
-import { realpath } from "node:fs/promises"
 import { join, resolve } from "node:path"
+import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
 import type { Invocation } from "../../../../policy/types.ts"
 import { linesOf, unquotePath } from "../git.ts"
-import type { GitStake, RefAtStake } from "../stake.ts"
+import type { GitStake } from "../stake.ts"
 import { ABSENT_MODE, type Repository } from "./repository.ts"
+import type { Shift } from "./shifts.ts"
 import type { Survey } from "./survey.ts"
 import { obstacleAt, statsOf } from "./walk.ts"
 
@@ -16,6 +17,8 @@ export interface Discard {
   repository: Repository
   survey: Survey
   gitStake: GitStake
+  /** What earlier parts of the command line will have done by then. */
+  shifts: ReadonlySet<Shift>
   /** Refs that the command line deletes or moves, up to here. They keep no commit safe. */
   doomedRefs: Set<string>
 }
@@ -28,7 +31,7 @@ async function commitOf({ repository }: Discard, revision: string): Promise<stri
 
 /** Working files are set back to the index or, with `source`, to a commit. */
 async function revertFiles(discard: Discard, pathspecs: string[], source?: string, resetsIndex = source !== undefined) {
-  const { repository, survey, gitStake, invocation } = discard
+  const { repository, survey, gitStake, invocation, shifts } = discard
   const [commit, changes, unwatched] = await Promise.all([
     // A missing ref leaves the verdict to the rule, but what is uncommitted is still worth saving.
     source && commitOf(discard, source).catch((error) => survey.giveUp(error)),
@@ -43,21 +46,29 @@ async function revertFiles(discard: Discard, pathspecs: string[], source?: strin
   for (const { path, isUnstaged, isUnmerged, staged, committed } of changes) {
     const stats = statsOf(path)
     const isFile = stats !== undefined && !stats.isDirectory()
-    const losesStaged = resetsIndex && staged !== undefined
+    const losesStaged = (resetsIndex || shifts.has("unstages")) && staged !== undefined
     if (losesStaged) gitStake.staged.push(staged)
     if (!isFile) written.push(path)
-    const losesContent = isFile ? isUnstaged || source !== undefined : losesStaged && staged.mode !== ABSENT_MODE
+    const losesContent = isFile
+      ? isUnstaged || source !== undefined || shifts.has("unstages")
+      : losesStaged && staged.mode !== ABSENT_MODE
     if (losesContent) survey.addModified(path, committed, picksSide && isUnmerged)
   }
   for (const path of unwatched ?? []) if (statsOf(path)) survey.addModified(path)
   const incoming = commit ? await repository.differences(commit, pathspecs) : []
   const matchesNothing = pathspecs.length > 0 && !unwatched && !changes.length && !incoming.length
-  if (matchesNothing && !picksSide) survey.stake.doubt ??= `git does not know ${pathspecs[0]}`
+  if (matchesNothing && !picksSide && !shifts.has("stages")) survey.stake.doubt ??= `git does not know ${pathspecs[0]}`
   for (const { path, isTracked } of incoming) (isTracked ? survey.stake.companions : written).push(path)
   await survey.add([...new Set(written.flatMap((path) => obstacleAt(path) ?? []))])
+  if (shifts.has("stages")) await survey.add([...(await repository.listing(pathspecs)).untracked])
+  if (shifts.has("moves")) await survey.addUncommitted(repository.root)
+  if (shifts.has("stages") && shifts.has("unignores")) survey.stake.doubt ??= "ignored files are staged first"
 }
 
-const otherRefs = (doomedRefs: Set<string>) => [...[...doomedRefs].map((ref) => `--exclude=${ref}`), "--glob=refs/*"]
+export const otherRefs = (doomedRefs: Set<string>) => [
+  ...[...doomedRefs].map((ref) => `--exclude=${ref}`),
+  "--glob=refs/*",
+]
 
 async function dropRef(discard: Discard, name: string, commit: string, movedTo?: string): Promise<void> {
   const { repository, gitStake, doomedRefs } = discard
@@ -104,13 +115,29 @@ function restore(discard: Discard): Promise<void> {
 async function removeFiles(discard: Discard): Promise<void> {
   const { repository, words, survey, gitStake } = discard
   await revertFiles(discard, words, "HEAD", false)
+  const folders = words.map((word) => resolve(repository.cwd, word))
+  await survey.add(folders.filter((folder) => folder !== repository.root && statsOf(join(folder, ".git"))))
   if (survey.stake.isEmpty) return
   gitStake.staged = await repository.indexEntries(words)
   for (const { path } of gitStake.staged) survey.stake.companions.push(join(repository.root, path))
 }
 
-async function clean({ invocation: { flags, argv }, words, repository, survey }: Discard): Promise<void> {
-  const switches = ["-d", "-x", "-X"].filter((flag) => flags.has(flag))
+/** Whether files that are ignored now may no longer be. */
+async function mayUnignore({ shifts, repository }: Discard): Promise<boolean> {
+  if (shifts.has("unignores") || shifts.has("checks-out")) return true
+  return shifts.has("reverts") && (await repository.dirtyFiles()).some(({ path }) => path.endsWith("/.gitignore"))
+}
+
+async function clean(discard: Discard): Promise<void> {
+  const {
+    invocation: { flags, argv },
+    words,
+    repository,
+    survey,
+    shifts,
+  } = discard
+  const scope = flags.has("-x") || (await mayUnignore(discard)) ? ["-x"] : flags.has("-X") ? ["-X"] : []
+  const switches = flags.has("-d") ? ["-d", ...scope] : scope
   const excludes = (flags.get("--exclude") ?? []).map((pattern) => `--exclude=${pattern}`)
   // Given twice, --force also takes nested repositories.
   const forces = argv.flatMap((word) => (/^--f/.test(word) ? "f" : /^-\w+$/.test(word) ? (word.match(/f/g) ?? []) : []))
@@ -119,18 +146,19 @@ async function clean({ invocation: { flags, argv }, words, repository, survey }:
   const lines = linesOf(await repository.run(args, { config: { "core.quotePath": "false" } }))
   const names = lines.flatMap((line) => /^Would remove (.*)$/s.exec(line)?.[1] ?? [])
   await survey.add(names.map((name) => resolve(repository.cwd, unquotePath(name))))
+  if (!shifts.has("unstages")) return
+  for (const { path, committed } of await repository.changes(words)) survey.addModified(path, committed)
 }
 
-async function dropStashes({ words: [verb, which = "0"], repository, gitStake, doomedRefs }: Discard, all: boolean) {
-  const listed = linesOf(await repository.run(["stash", "list", "--format=%H %gs"]))
-  const stashes = listed.map((line): RefAtStake => {
-    const [commit = "", stashMessage = ""] = line.split(/ (.*)/)
-    return { name: "refs/stash", commit, unshared: 1, stashMessage }
-  })
+async function dropStashes({ words: [verb, which = "0"], repository, survey, gitStake, doomedRefs }: Discard) {
+  // An earlier part may stash what is uncommitted now, and renumber the rest.
+  const all = survey.stake.doubt !== undefined
+  if (all) await survey.addUncommitted(repository.root)
+  const stashes = await repository.stashes()
   const index = /^(?:stash@\{)?(\d+)\}?$/.exec(which)?.[1]
   const dropped =
     verb === "clear" || all || index === undefined ? stashes : stashes.slice(Number(index), Number(index) + 1)
-  if (!dropped.length) throw new Error("there is no such stash")
+  if (!dropped.length && !all) throw new Error("there is no such stash")
   gitStake.keptBy = otherRefs(doomedRefs)
   gitStake.refs.push(...dropped)
 }
@@ -162,8 +190,10 @@ async function resetBranch(discard: Discard): Promise<void> {
 }
 
 async function removeWorktree({ words: [, folder = ""], repository, survey }: Discard): Promise<void> {
-  const path = await realpath(resolve(repository.cwd, folder))
-  if (!statsOf(join(path, ".git"))?.isFile()) throw new Error(`${folder} is not a worktree`)
+  const typed = followLinks(resolve(repository.cwd, folder), realDisk)
+  // Git also takes the last part of a worktree's path.
+  const path = (await repository.worktrees()).find((known) => known === typed || known.endsWith(`/${folder}`))
+  if (!path || !statsOf(join(path, ".git"))?.isFile()) throw new Error(`${folder} is not a worktree`)
   await survey.add([path])
 }
 
@@ -174,7 +204,7 @@ export const DISCARDS: Record<string, (discard: Discard) => Promise<void>> = {
   "git.restore": restore,
   "git.rm-force": removeFiles,
   "git.clean": clean,
-  "git.stash-drop": (discard) => dropStashes(discard, discard.survey.stake.doubt !== undefined),
+  "git.stash-drop": dropStashes,
   "git.branch-delete": (discard) => deleteRefs(discard, "heads"),
   "git.tag-delete": (discard) => deleteRefs(discard, "tags"),
   "git.branch-reset": resetBranch,

@@ -1,6 +1,7 @@
 // What deletes and overwrites would take.
 import { statSync } from "node:fs"
 import { basename } from "node:path"
+import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
 import type { FileEffect } from "../../../../policy/types.ts"
 import { isToolFile, isToolFolder } from "./disposable.ts"
 import type { Survey } from "./survey.ts"
@@ -10,7 +11,14 @@ async function matchesOf(folder: string, glob: string, recursive: boolean, surve
   const name = basename(glob)
   if (isToolFile(name) || isToolFolder(name) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return []
   const { default: picomatch } = await import("picomatch")
-  const fits = picomatch(glob, { dot: true, nocase: true, noextglob: true, nobrace: true, nonegate: true, posix: true })
+  const fits = picomatch(glob.replace(/[()|]/g, "\\$&"), {
+    dot: true,
+    nocase: true,
+    noextglob: true,
+    nobrace: true,
+    nonegate: true,
+    posix: true,
+  })
   const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length
   const matches: string[] = []
   const inside = (path: string) => path.slice(folder.length + 1)
@@ -41,8 +49,10 @@ export async function surveyEffects(effects: readonly FileEffect[], survey: Surv
   const matched: string[][] = []
   for (const { path, glob, recursive, operation } of effects) {
     if (path === undefined) survey.stake.doubt = "the target is not known"
-    else if (glob) matched.push(await matchesOf(path, glob, recursive, survey))
-    else {
+    else if (glob) {
+      const matches = await matchesOf(path, glob, recursive, survey)
+      matched.push(operation === "write" ? matches.map((match) => followLinks(match, realDisk)) : matches)
+    } else {
       const stats = statsOf(path)
       // A copy onto a folder merges into it, and may replace anything there.
       if (stats && (!stats.isDirectory() || recursive || operation === "write")) named.push(path)

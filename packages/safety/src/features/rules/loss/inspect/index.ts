@@ -2,12 +2,13 @@ import { join } from "node:path"
 import { surroundingsOf } from "../../../../policy/analysis/surroundings.ts"
 import { placeOf } from "../../../../policy/paths/classify.ts"
 import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
-import type { FileEffect, Invocation } from "../../../../policy/types.ts"
+import type { Exposure, FileEffect, Invocation } from "../../../../policy/types.ts"
 import { isKnown } from "../../../../shell/unknown.ts"
-import type { GitStake, Stake } from "../stake.ts"
-import { DISCARDS } from "./discards.ts"
-import { doubtAboutDiscard, doubtAboutEffects } from "./earlier.ts"
+import { type GitStake, Stake } from "../stake.ts"
+import { DISCARDS, otherRefs } from "./discards.ts"
+import { doubtAboutEffects, outlookOf } from "./earlier.ts"
 import { surveyEffects } from "./effects.ts"
+import { stakeOfExposure } from "./precautions.ts"
 import { Repository, repositoryRootOf } from "./repository.ts"
 import { Survey } from "./survey.ts"
 import { statsOf } from "./walk.ts"
@@ -24,6 +25,7 @@ const UNFOLLOWED_FLAGS = [
 /** Looks at the disk and at git for the destructive steps of one call, in their order, within one time limit. */
 export class Inspector {
   readonly #doomedRefs = new Set(["refs/stash"])
+  readonly #inspected = new Set<string>()
   readonly #signal: AbortSignal
 
   constructor(
@@ -38,6 +40,26 @@ export class Inspector {
     survey.stake.doubt = doubtAboutEffects(effects, earlier)
     await surveyEffects(effects, survey).catch((error) => survey.giveUp(error))
     return survey.stake
+  }
+
+  /** Each is inspected once, since a loop may repeat it. */
+  async exposure(exposure: Exposure): Promise<Stake> {
+    const isNew = this.#isNew(JSON.stringify(exposure))
+    return isNew ? stakeOfExposure(exposure, new Survey(this.projectRoot, this.#signal)) : new Stake()
+  }
+
+  /** What `git stash pop` puts in the working files is nowhere else afterwards. */
+  async stashes({ cwd }: Invocation): Promise<Stake> {
+    const stake = new Stake()
+    const root = cwd && repositoryRootOf(cwd)
+    if (!root || !this.#isNew(`stashes ${root}`)) return stake
+    const refs = await new Repository(root, this.#signal).stashes().catch(() => [])
+    stake.repositories.push({ root, refs, keptBy: otherRefs(this.#doomedRefs), staged: [] })
+    return stake
+  }
+
+  #isNew(key: string): boolean {
+    return this.#inspected.size < this.#inspected.add(key).size
   }
 
   async discard(rule: string, invocation: Invocation, earlier: readonly Invocation[]): Promise<Stake> {
@@ -65,15 +87,15 @@ export class Inspector {
 
     const { argv, flags, operands } = invocation
     const isFollowed = argv.every(isKnown) && !UNFOLLOWED_FLAGS.some((flag) => flags.has(flag))
-    survey.stake.doubt = isFollowed
-      ? doubtAboutDiscard(rule, root, earlier)
-      : "not all of its arguments can be followed"
+    const { doubt, shifts } = outlookOf(rule, invocation, root, earlier)
+    survey.stake.doubt = isFollowed ? doubt : "not all of its arguments can be followed"
+    if (shifts.has("prunes")) this.#doomedRefs.add("refs/remotes/*")
     const gitStake: GitStake = { root, refs: [], keptBy: [], staged: [] }
     survey.stake.repositories.push(gitStake)
     const repository = new Repository(root, this.#signal, cwd)
     // With unknown pathspecs, all that is uncommitted is worth saving.
     const words = operands.slice(1).map((word) => (isKnown(word) ? word : ":/"))
-    await inspect({ invocation, words, repository, survey, gitStake, doomedRefs: this.#doomedRefs })
+    await inspect({ invocation, words, repository, survey, gitStake, shifts, doomedRefs: this.#doomedRefs })
     // A branch that is not there yet can hold only what this command line commits, unless it renames another.
     const mayRename = earlier.some(({ operands }) => operands[0] === "branch")
     if (namesBranch && isFollowed && !mayRename && !gitStake.refs.length) survey.stake.doubt = undefined

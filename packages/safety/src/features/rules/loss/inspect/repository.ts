@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { childOf } from "../../../../policy/paths/spelling.ts"
 import { type GitOptions, git, linesOf } from "../git.ts"
-import type { StagedEntry } from "../stake.ts"
+import type { RefAtStake, StagedEntry } from "../stake.ts"
 import { Pacer } from "./walk.ts"
 
 export interface Change {
@@ -128,6 +128,29 @@ export class Repository {
       const [, mode = "", blob = "", path] = /^(1[02]\d+) (\w+) 0\t(.*)$/s.exec(line) ?? []
       return path ? { mode, blob, path } : []
     })
+  }
+
+  /** Newest first. */
+  async stashes(): Promise<RefAtStake[]> {
+    return linesOf(await this.run(["stash", "list", "--format=%H %gs"])).map((line) => {
+      const [commit = "", stashMessage = ""] = line.split(/ (.*)/)
+      return { name: "refs/stash", commit, unshared: 1, stashMessage }
+    })
+  }
+
+  async worktrees(): Promise<string[]> {
+    const lines = linesOf(await this.run(["worktree", "list", "--porcelain"]))
+    return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? [])
+  }
+
+  /** Files that git stores only after a filter, which may leave something out, as one for notebooks' output does. */
+  async filteredFiles(): Promise<string[]> {
+    const names = (await this.#readSettings()).flatMap(
+      (key) => /^filter\.(?!lfs\.)([\w-]+)\.(?:clean|process)$/.exec(key)?.[1] ?? [],
+    )
+    if (!names.length) return []
+    const output = await this.#listFiles(names.map((name) => `:(top,attr:filter=${name})`))
+    return linesOf(output, "\0").map((line) => childOf(this.root, line.slice(2)))
   }
 
   /** Nothing if there is no such commit. */

@@ -1,9 +1,10 @@
 // What would go with some files and folders.
 import type { Dirent } from "node:fs"
-import { basename, dirname, relative, sep } from "node:path"
+import { basename, dirname, relative, resolve, sep } from "node:path"
 import { messageOf } from "../../../../core/text.ts"
+import { within } from "../../../../policy/paths/spelling.ts"
 import { type FileAtStake, Stake } from "../stake.ts"
-import { isToolFolder, TOOL_MARKERS, worthOf } from "./disposable.ts"
+import { isPartOfEnvironment, isToolFolder, worthOf } from "./disposable.ts"
 import { type Change, type Listing, Repository, repositoryRootOf } from "./repository.ts"
 import { everythingAt, Pacer, statsOf, walk } from "./walk.ts"
 
@@ -14,6 +15,7 @@ const NOT_IN_GIT: Listing = { tracked: new Set(), unwatched: [], untracked: new 
 /** What git knows of the paths in hand. */
 interface Knowledge extends Listing {
   hasRepository: boolean
+  filtered: Set<string>
   changed: Map<string, Change | undefined>
 }
 
@@ -44,6 +46,16 @@ export class Survey {
     }
   }
 
+  /** Modified and untracked files in a folder, found by git and not by a walk. */
+  async addUncommitted(folder: string): Promise<void> {
+    const root = repositoryRootOf(folder)
+    const dirty = root ? await new Repository(root, this.signal).dirtyFiles() : [{ path: folder }]
+    const paths = dirty.map(({ path }) => resolve(path))
+    await this.add(
+      paths.flatMap((path) => (within(folder, path) !== undefined ? path : within(path, folder) ? folder : [])),
+    )
+  }
+
   /** Keeps what was found so far, and says why it is not all. */
   giveUp(error: unknown): undefined {
     this.stake.doubt = this.signal.aborted ? "it is too big to inspect in time" : messageOf(error)
@@ -51,29 +63,31 @@ export class Survey {
 
   /** A file that is known to be at stake. */
   addModified(path: string, committed?: string, isMinor?: boolean): void {
+    if (this.#seen.has(path)) return
     this.#seen.add(path)
     this.stake.files.push({ path, state: "modified", stats: statsOf(path), committed, isMinor })
   }
 
   async #askGit(root: string | undefined, paths: readonly string[]): Promise<Knowledge> {
-    if (root === undefined) return { ...NOT_IN_GIT, hasRepository: false, changed: new Map() }
+    if (root === undefined) return { ...NOT_IN_GIT, hasRepository: false, filtered: new Set(), changed: new Map() }
     const repository = new Repository(root, this.signal)
     const pathspecs =
       paths.length > MAX_PATHSPECS ? [] : paths.map((path) => `:(literal)${relative(root, path) || "."}`)
     const [listing, changes] = await Promise.all([repository.listing(pathspecs), repository.changes(pathspecs)])
     const changed: Knowledge["changed"] = new Map(listing.unwatched.map((path) => [path, undefined]))
     for (const change of changes) changed.set(change.path, change)
-    return { ...listing, hasRepository: true, changed }
+    return { ...listing, hasRepository: true, filtered: new Set(await repository.filteredFiles()), changed }
   }
 
-  #addFile(path: string, { tracked, untracked, changed, hasRepository }: Knowledge, isNamed = false): void {
+  #addFile(path: string, { tracked, untracked, changed, filtered, hasRepository }: Knowledge, isNamed = false): void {
     if (this.#seen.has(path)) return
     this.#seen.add(path)
     const isTracked = tracked.has(path)
-    if (isTracked && !changed.has(path)) return void this.stake.companions.push(path)
+    const isClean = isTracked && !changed.has(path)
+    if (isClean && !filtered.has(path)) return void this.stake.companions.push(path)
     const isIgnored = hasRepository && !isTracked && !untracked.has(path)
     const names = relative(this.projectRoot, path).split(sep)
-    const worth = isTracked || names.includes(".git") ? "work" : worthOf(names, isIgnored)
+    const worth = isTracked || names.includes(".git") ? "work" : worthOf(names, isIgnored, isNamed)
     const stats = worth === "none" ? undefined : statsOf(path)
     if (!stats?.isFile() && !stats?.isSymbolicLink()) return
     const state = isTracked ? "modified" : isIgnored ? "ignored" : "untracked"
@@ -82,24 +96,29 @@ export class Survey {
       state,
       stats,
       committed: changed.get(path)?.committed,
-      isMinor: isNamed || worth === "minor",
+      isMinor: isNamed || isClean || worth === "minor",
     })
   }
 
   #addFolder(top: string, knowledge: Knowledge, ownRoot?: string): Promise<void> {
+    // People keep their own files in the folder of a virtual environment too.
+    const environments = new Set<string>()
+    const isOfEnvironment = (path: string) => environments.has(dirname(path)) && isPartOfEnvironment(basename(path))
     const folder = async (path: string, entries: Dirent[]) => {
       if (ownRoot && path === `${ownRoot}/.git`) return false
       if (path !== ownRoot && entries.some(({ name }) => name === ".git")) {
         await this.#addRepository(path)
         return false
       }
-      if (!isToolFolder(basename(path)) && !entries.some(({ name }) => TOOL_MARKERS.has(name))) {
+      if (entries.some(({ name }) => name === "pyvenv.cfg")) environments.add(path)
+      const isCache = !environments.has(path) && entries.some(({ name }) => name === "CACHEDIR.TAG")
+      if (!isToolFolder(basename(path)) && !isCache && !isOfEnvironment(path))
         return this.stake.companions.push(path) > 0
-      }
       for (const file of knowledge.changed.keys()) if (file.startsWith(`${path}/`)) this.#addFile(file, knowledge)
       return false
     }
-    const file = (path: string) => (path === `${ownRoot}/.git` ? undefined : this.#addFile(path, knowledge))
+    const file = (path: string) =>
+      path === `${ownRoot}/.git` || isOfEnvironment(path) ? undefined : this.#addFile(path, knowledge)
     return walk(top, { folder, file }, this.pacer)
   }
 
@@ -120,7 +139,13 @@ export class Survey {
           keptBy,
           staged: [],
         })
-      return void this.stake.companions.push(`${root}/.git`)
+      // Without its records in the main repository, a restored worktree would be no repository.
+      const records = (await repository.run(["rev-parse", "--absolute-git-dir"])).trim()
+      const isWorktree = basename(dirname(records)) === "worktrees"
+      return void this.stake.companions.push(
+        `${root}/.git`,
+        ...(isWorktree ? await everythingAt(records, this.pacer) : []),
+      )
     }
     // A fetched tag may be on no remote branch, so tags are left out.
     const unshared = await repository.countCommits(["--exclude=refs/tags/*", "--all", "--not", "--remotes"])

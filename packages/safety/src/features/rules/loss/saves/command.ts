@@ -24,7 +24,8 @@ function list(saves: Save[]): CommandResult {
 
 /** `args` is empty, or `last` or an id, and then perhaps a path from `directory`. */
 export async function runRestore(args: string, projectRoot: string, directory: string): Promise<CommandResult> {
-  const [, which, path] = /^\s*(\S+)(?: +(.+))?$/s.exec(args.replace(/ +$/, "")) ?? []
+  const [, which, typed] = /^\s*(\S+)(?: +(.+))?$/s.exec(args.replace(/ +$/, "")) ?? []
+  const path = typed?.replace(/^(["'])(.*)\1$/s, "$2")
   const all = await listSaves()
   const saves = all.filter(({ project }) => project === projectRoot)
   if (!which || which === "list") return list(saves)
