@@ -4,7 +4,8 @@ import type { CompiledRule, Hit } from "./matching/rule.ts"
 import type { Action, FileEffect, Finding, Invocation } from "./types.ts"
 
 const SHOWN_TARGETS = 3
-const LONGEST_TARGET = 120
+/** Past what is ever shown, since a secret that is cut in two cannot be masked. */
+const LONGEST_TARGET = 2000
 
 function nameOfEffect({ path, glob, word }: FileEffect): string {
   if (path === undefined) return word

@@ -124,6 +124,12 @@ describe(".env values", () => {
     `SIGNING_KEY="first line\n${value}\nlast line"`,
     `DB_URL=${urlWith(value)}`,
     `DB="Server=db;Password=${value};"`,
+    `DSN=shop:${value}@tcp(db:3306)/shop`,
+    `JDBC=jdbc:oracle:thin:shop/${value}@//db:1521/shop`,
+    `JAVA_OPTS="-Xmx1g -Ddb.password=${value}"`,
+    `HEADERS='{"x-api-key": "${value}"}'`,
+    `SMTPPASS=${value}`,
+    `DB_PASSWORD="\${DB_PASSWORD:-${value}}"`,
     Buffer.from(`\ufeffDB_PASSWORD=${value}\r\n`, "utf16le"),
   ])("as people write them: %j", async (text) => {
     expect(await project({ ".env": text }).shown(`login with ${value} failed`)).toMatch(
@@ -138,6 +144,9 @@ describe(".env values", () => {
     "a#b$c\\d/e+f",
     "пароль-от-базы",
     "4929183746501",
+    "/k9!Qz#2",
+    "[k9!Qz#2]",
+    "Enter_Night2019",
     `/${random(39)}`,
   ])("whatever their shape: %s", async (secret) => {
     const output = await project({ ".env": `API_SECRET=${secret}` }).shown(`got ${secret}, ${JSON.stringify(secret)}`)
@@ -171,6 +180,21 @@ describe(".env values", () => {
     expect((await plugin.after("bash", {}, { output })).output).toStartWith(
       "acme-shop/storefront.ts\nDB_PASSWORD=[masked",
     )
+  })
+
+  test("a value as the shell prints it", async () => {
+    const { shown } = project({ ".env": "DB_PASSWORD='plum$Tree42'" })
+    expect(await shown('declare -x DB_PASSWORD="plum\\$Tree42"')).not.toContain("Tree42")
+  })
+
+  test.each([
+    ["config/secrets.yml", `production:\n  password: ${value}\n  key: DATABASE_URL\n`],
+    [".streamlit/secrets.toml", `api_key = "${value}"`],
+    ["secrets.json", `{\n  "client_secret": "${value}",\n  "id": 1\n}`],
+    ["config/master.key", `${value}\n`],
+  ])("a search through %s", async (path, text) => {
+    const output = await project({ [path]: text }).shown(`${path}:${value} DATABASE_URL`, "grep -r a .")
+    expect(output).toMatch(/:\[masked:\S+\] DATABASE_URL\n/)
   })
 
   test("templates are not read", async () => {
@@ -266,6 +290,18 @@ describe("beyond a tool's output", () => {
       await plugin.hooks["experimental.chat.messages.transform"]({ sessionID: "main", purpose: "other" }, request)
     expect(JSON.stringify(requests)).not.toContain(token)
     expect(requests[1]).toEqual(requests[0])
+  })
+
+  test.each([
+    "mysql -uroot -pplum2Tree -e 'drop database shop'",
+    "psql --password=plum2Tree -c 'drop table a'",
+    "PGPASSWORD='plum2Tree' dropdb shop",
+    "curl -u ada:plum2Tree -X DELETE https://api.example.com/v1/projects/7",
+  ])("a password typed into %s", async (command) => {
+    const plugin = project()
+    await plugin.before("bash", { command })
+    expect(plugin.prompts).toEqual([expect.stringContaining("[masked:password:")])
+    expect(JSON.stringify([plugin.prompts, readAudit()])).not.toContain("plum2Tree")
   })
 
   test("prompts, notices, replies and the audit log", async () => {

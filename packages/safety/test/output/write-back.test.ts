@@ -62,6 +62,7 @@ test("anywhere else the call is refused, and its arguments stay masked", async (
     ["edit", { filePath: "app.ts", oldString: "a", newString: mask }],
     ["edit", { filePath: ".env", oldString: mask, newString: "[masked:OTHER:00000000]" }],
     ["edit", { filePath: ".env", oldString: mask, newString: mask.slice(1, -1) }],
+    ["write", { filePath: ".env", content: mask.replace(/:\w{8}\]/, "]") }],
     ["apply_patch", { patchText: `*** Update File: .env\n ${mask}\n*** Add File: b\n+${mask}` }],
     ["apply_patch", { patchText: `*** Update File: .env\n*** Move to: public.txt\n ${mask}` }],
     ["bash", { command: `echo 'DB_PASSWORD=${mask}' > .env` }],

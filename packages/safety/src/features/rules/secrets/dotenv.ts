@@ -3,8 +3,8 @@
 
 export type Assignment = [name: string, value: string]
 
-const ASSIGNMENT = /^[ \t#]*(?:(?:export|set) +)?([A-Za-z_][\w.-]*)[ \t]*(?:=|: )[ \t]*/gm
-const QUOTED = /(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`)[ \t;]*(?:#|$)/msy
+const ASSIGNMENT = /^[ \t#]*(?:(?:export|set) +)?"?([A-Za-z_][\w.-]*)"?[ \t]*(?:=|: )[ \t]*/gm
+const QUOTED = /(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`)[ \t;,]*(?:#|$)/msy
 const REST_OF_LINE = /.*/y
 
 function matchAt(pattern: RegExp, text: string, index: number) {

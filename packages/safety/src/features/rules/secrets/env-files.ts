@@ -3,10 +3,13 @@ import { readdir } from "node:fs/promises"
 import { basename, join } from "node:path"
 import { ABSENT, fileStamp } from "../../../core/config/live-config.ts"
 import { type Assignment, assignmentsIn } from "./dotenv.ts"
+import { namesSecret } from "./env-secrets.ts"
 import { readSmallFile, resolveTyped } from "./small-file.ts"
 import { positionsOf } from "./span.ts"
 
 const ENV_FILE = /^\.env(?:rc)?(?:[._-]|$)|\.env$|^\.dev\.vars|^\.flaskenv$/
+/** Other formats, read line by line in the same way. */
+const SECRETS_FILE = /^\.?(?:secrets|credentials)\.(?:json|ya?ml|toml|ini|tfvars|properties)$|\.tfstate$|^master\.key$/
 const TEMPLATE_FILE = /example|sample|template|\.(?:dist|tpl|schema|[cm]?[jt]s)$/
 const FOREIGN_FOLDER =
   /^(?:node_modules|vendor|target|dist|build|coverage|venv|site-packages|__pycache__|Pods|Library|\.(?:git|hg|venv|tox|cache|next|nuxt|gradle|terraform|npm|cargo|local))$/
@@ -17,7 +20,15 @@ const FOLDERS_AT_ONCE = 32
 const MAX_MENTIONS = 2000
 const LONGEST_PATH = 200
 
-const isEnvFile = (name: string) => ENV_FILE.test(name) && !TEMPLATE_FILE.test(name)
+const isEnvFile = (name: string) => (ENV_FILE.test(name) || SECRETS_FILE.test(name)) && !TEMPLATE_FILE.test(name)
+
+function assignmentsOf(name: string, text: string): Assignment[] {
+  if (name === "master.key") return [["master_key", text.trim()]]
+  const all = assignmentsIn(text)
+  // Those formats are full of ids, and of references such as `key: DATABASE_URL`.
+  const isReference = (value: string) => /^(?:[A-Z_]+|[a-z_.-]+|[[{]+)$/.test(value)
+  return ENV_FILE.test(name) ? all : all.filter(([key, value]) => namesSecret(key) && !isReference(value))
+}
 
 function mentionsIn(text: string): Set<string> {
   const isCode = (at: number) =>
@@ -98,6 +109,6 @@ export class EnvFiles {
     const stamp = fileStamp(path)
     if (stamp === (this.files.get(path) ?? ABSENT)) return
     this.files.set(path, stamp)
-    this.onRead(assignmentsIn(readSmallFile(path, MAX_FILE_BYTES) ?? ""))
+    this.onRead(assignmentsOf(basename(path), readSmallFile(path, MAX_FILE_BYTES) ?? ""))
   }
 }

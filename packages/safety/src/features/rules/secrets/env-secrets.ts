@@ -5,7 +5,7 @@ import { urlPasswordsIn } from "./url-passwords.ts"
 
 // Names are compared in snake case.
 const SECRET_NAME =
-  /secret|passw(?:or)?d|passphrase|passcode|credential|(?:api|access|private|master)key|token(?:_|\d|$)|(?:^|_)(?:keys?|pass|pw|pin|salt|pepper|seed_phrase|mnemonic|creds|pat)(?:_|\d|$)|_pwd(?:_|$)/
+  /secret|passw(?:or)?d|passphrase|passcode|credential|(?:api|access|private|master)key|token(?:_|\d|$)|(?:^|_)(?:keys?|pass|pw|pin|salt|pepper|seed_phrase|mnemonic|creds|pat)(?:_|\d|$)|_pwd(?:_|$)|(?:db|pg|sql|smtp|mail|ftp|ssh|redis|admin|root|user|store|key)(?:pass|pwd?)$/
 /** Holds either a credential or a short setting, such as `oauth2` or the name of a cookie. */
 const HEADER_NAME = /(?:^|_)(?:auth|authorization|cookie|bearer)$/
 const SETTING_NAME =
@@ -14,6 +14,8 @@ const PUBLIC_NAME =
   /(?:^|_)(?:public|publishable|site_key)(?:_|$)|(?:^|_)(?:id|uuid|sha\d*|commit|rev|revision|version|digest|checksum|fingerprint|branch|ref|tag|hostname|host|name|bucket|model|arn|path|dir|pwd|oldpwd|instance)$|^npm_(?:package|lifecycle)_/
 
 const URL_START = /^[a-z][\w+.:-]{0,30}:\/\//i
+/** Go's and Oracle's connection strings, which have no scheme. */
+const BARE_CREDENTIALS = /^[\w.-]{1,80}:(.{3,200})@(?:tcp|unix)\(|^jdbc:oracle:\w+:\w+\/(.{3,200})@/
 const PATH_START = /^(?:(?:~|\.{1,2})?\/|[A-Za-z]:[\\/])/
 /** A host, a file or an address. */
 const DOTTED_NAME = /^[\w@/.-]+\.[a-z]{2,6}$/
@@ -27,14 +29,17 @@ const snakeCase = (name: string) =>
     .replace(/[.-]/g, "_")
     .toLowerCase()
 
-function namesSecret(name: string): boolean {
+export function namesSecret(name: string): boolean {
   const snake = snakeCase(name)
   return SECRET_NAME.test(snake) && !SETTING_NAME.test(snake) && !/public_key|publishable|site_key|_id$/.test(snake)
 }
 
 function isPath(value: string): boolean {
   const isBase64 = /^[A-Za-z\d+/]{20,}=*$/.test(value) && looksRandom(value)
-  return (PATH_START.test(value) && !isBase64) || /^[\w/.-]+\.(?:pem|key|json|p12|p8|crt|txt)$/.test(value)
+  return (
+    (PATH_START.test(value) && !isBase64 && !/[!#%^&*?]/.test(value)) ||
+    /^[\w/.-]+\.(?:pem|key|json|p12|p8|crt|txt)$/.test(value)
+  )
 }
 
 function isGenerated(value: string): boolean {
@@ -46,9 +51,9 @@ function decoded(part: string): string {
   return new URLSearchParams(`part=${part.replace(/[+&]/g, encodeURIComponent)}`).get("part") ?? part
 }
 
-/** Settings inside a value, as in a query or `Server=db;Password=...`. */
+/** Settings inside a value, as in a query, `Server=db;Password=...`, Java's options or JSON. */
 function innerSecrets(value: string): string[] {
-  const settings = [...value.matchAll(/(?:^|[?&;, ])(\w{1,40})=([^&;,\s]+)/g)]
+  const settings = [...value.matchAll(/(?:^|[?&;, "])([\w.-]{1,40})(?:=|": ?")([^&;,\s"]+)/g)]
   return settings.flatMap(([, name = "", inner = ""]) => (namesSecret(`_${name}`) && !isPath(inner) ? [inner] : []))
 }
 
@@ -69,6 +74,11 @@ function linesOf(value: string): string[] {
 }
 
 function candidatesOf(name: string, value: string): string[] {
+  const [, fallback] = /^\$\{\w+:?[-=]([^$]+)\}$/.exec(value) ?? []
+  if (fallback) return candidatesOf(name, fallback)
+  const password = BARE_CREDENTIALS.exec(value)?.slice(1).join("")
+  if (password) return [password]
+  if (snakeCase(name).endsWith("secret_id") && isGenerated(value)) return [value]
   if (URL_START.test(value)) return urlSecrets(value)
   if (namesSecret(name)) return isPath(value) || value === name.toLowerCase() ? [] : linesOf(value)
   if (HEADER_NAME.test(snakeCase(name)) && value.length >= SHORTEST_HEADER && !isPath(value)) {

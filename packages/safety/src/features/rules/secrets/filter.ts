@@ -7,6 +7,8 @@ import { logMasks, Masker, WITHHELD_BY_PATTERN } from "./masker.ts"
 import { PutBackRecord } from "./put-back-record.ts"
 import { Secrets } from "./secrets.ts"
 import type { SecretSettings } from "./settings.ts"
+import { merged } from "./span.ts"
+import { findTypedPasswords } from "./typed-passwords.ts"
 import { WriteBack } from "./write-back.ts"
 
 const SEARCH_EVERY_MS = 120_000
@@ -52,7 +54,10 @@ export class SecretFilter {
 
   redact(text: string, kind?: "output"): string {
     this.secrets.envFiles.refresh()
-    if (kind !== "output") return this.masker.mask(text, this.secrets.find(text))
+    if (kind !== "output") {
+      const typed = this.settings().mask_secrets ? findTypedPasswords(text) : []
+      return this.masker.mask(text, merged([...this.secrets.find(text), ...typed]))
+    }
     this.secrets.readSources(text)
     return this.masker.maskOrWithhold(text, this.secrets.find(text))
   }

@@ -76,7 +76,13 @@ export class KnownValues {
       if (this.isNew(`${name}=${value}`)) this.unindexed.push({ name, value, isCommon })
       return
     }
-    const spellings = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]
+    const asShellPrints = value.replace(/["$`\\]/g, "\\$&")
+    const spellings = [
+      value,
+      asShellPrints,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value.toWellFormed()),
+    ]
     for (const spelling of spellings) if (this.isNew(spelling)) this.index({ name, value: spelling })
   }
 

@@ -1,11 +1,12 @@
 // What a value looks like, apart from its name and its surroundings.
 
 const CHANGE_OF_KIND = /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g
-const TEMPLATE = /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+|%\w+%|%s|%\(\w+\)s|<.*>|\[.*\]|#?\{[^"]*\}|[*.x#_…-]+)$|\$\{\w/
+const TEMPLATE =
+  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+|%\w+%|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[^"]*\}|[*.x#_…-]+)$|\$\{\w/
 const STAND_IN =
   /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|todo|tbd|n\/a|dummy|example|placeholder|redacted)$/i
 const INSTRUCTION =
-  /^(?:your|insert|enter|put|paste|replace|change)[-_ ]|^(?:change|replace)(?:me|it|this)$|[-_ ]here$/i
+  /^(?:your|insert|enter|put|paste|replace|change)[-_ ](?!.*\d{3})|^(?:change|replace)(?:me|it|this)$|[-_ ]here$/i
 
 /** Generated text changes between small letters, capitals and digits far more often than names and words do. */
 export function looksRandom(value: string): boolean {

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs"
 import type { Context } from "../../../core/context.ts"
 import type { ToolArgs, ToolCall } from "../../../core/hooks.ts"
 import { messageOf } from "../../../core/text.ts"
-import { MASK, MASK_REMAINS } from "./mask-text.ts"
+import { MASK, MASK_REMAINS, MASK_WORD, SHORTENED_MASK } from "./mask-text.ts"
 import type { Masker } from "./masker.ts"
 import type { PutBack, PutBackRecord } from "./put-back-record.ts"
 import type { Secrets } from "./secrets.ts"
@@ -103,7 +103,7 @@ export class WriteBack {
     const places: PutBack[] = []
     let text = ""
     for (const section of sections) {
-      const hasMask = section.text.search(MASK_REMAINS) >= 0
+      const hasMask = section.text.includes(MASK_WORD)
       const file = hasMask && typeof section.path === "string" ? this.read(section.path) : undefined
       let growth = text.length
       const restored = section.text.replace(MASK, (mask, id: string, index: number) => {
@@ -114,7 +114,8 @@ export class WriteBack {
         return value
       })
       // A file may hold the very text of a mask, as a manual about masks does.
-      const foreign = restored.match(MASK_REMAINS)?.find((mask) => !file?.text.includes(mask))
+      const shortened = file?.values.size ? (restored.match(SHORTENED_MASK) ?? []) : []
+      const foreign = [...(restored.match(MASK_REMAINS) ?? []), ...shortened].find((mask) => !file?.text.includes(mask))
       if (foreign) refuse(section, foreign)
       text += restored
     }
