@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs"
-import { join } from "node:path"
+import { basename, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import fc from "fast-check"
 import { parse } from "jsonc-parser"
@@ -121,6 +121,25 @@ test("a re-export in plugins/ counts as installed, and an entry whose folder is 
   expect(listingsFor({ major: 1 }, project)).toEqual([])
   writeFiles(project, { ".opencode/plugins/safety.ts": `export { default } from "${SPEC}/index.ts"` })
   expect(listingsFor({ major: 1 }, project)).toMatchObject([{ file: join(project, ".opencode/plugins/safety.ts") }])
+})
+
+test("a list in OpenCode 1's config.json is added to, since a new one would replace it", () => {
+  writeFiles(hostConfigFolder(), { "opencode.json": "{}", "config.json": '{"plugin": ["other"]}' })
+  on1("install")
+  expect([read("opencode.json"), parse(read("config.json"))]).toEqual(["{}", { plugin: ["other", SPEC] }])
+})
+
+test("the entry of a clone that has been moved is replaced", () => {
+  writeFiles(hostConfigFolder(), { "opencode.json": `{"plugin": ["file:///gone/${basename(packageFolder())}"]}` })
+  on1("install")
+  expect(parse(read("opencode.json"))).toEqual({ plugin: [SPEC] })
+})
+
+test("a file that is not UTF-8 is left as it is", () => {
+  const bytes = Buffer.from('{"username": "José"}', "latin1")
+  writeFiles(hostConfigFolder(), { "opencode.json": bytes })
+  expect(on2("install")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("UTF-8") })
+  expect(readFileSync(join(hostConfigFolder(), "opencode.json"))).toEqual(bytes)
 })
 
 test("with no OpenCode, install says what to do", () => {

@@ -17,6 +17,7 @@ import {
   printParseErrorCode,
   stripComments,
 } from "jsonc-parser"
+import { messageOf } from "../../core/text.ts"
 import { append, remove, replace } from "./jsonc-edits.ts"
 import { isOurs } from "./spec.ts"
 
@@ -33,6 +34,14 @@ export interface Entry {
 
 const BOM = "\uFEFF"
 
+function textOf(path: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path))
+  } catch (error) {
+    throw new Error(`${path}: cannot be read as UTF-8 text (${messageOf(error)}). Nothing was changed.`)
+  }
+}
+
 /** One of OpenCode's config files. Edits keep its comments and layout. */
 export class ConfigFile {
   private readonly original: string
@@ -40,7 +49,7 @@ export class ConfigFile {
 
   constructor(
     readonly path: string,
-    text = existsSync(path) ? readFileSync(path, "utf8") : "",
+    text = existsSync(path) ? textOf(path) : "",
   ) {
     this.original = this.text = text
   }

@@ -10,16 +10,18 @@ export const keysOf = ({ major }: OpenCode): readonly ListKey[] => (major === 1 
 
 export const globalConfigFolder = () => process.env.OPENCODE_CONFIG_DIR || hostConfigFolder()
 
-/** Those that exist. In OpenCode 1's global folder, a list in the `.jsonc` file replaces that of the `.json` file. */
-export function filesIn(folder: string, name: "opencode" | "tui"): ConfigFile[] {
+/** Those that exist. In OpenCode 1's global folder, a list in one of them replaces those of the later ones. */
+export function filesIn(folder: string, name: "opencode" | "tui", major = 1): ConfigFile[] {
   const paths = [folder, join(folder, ".opencode")].flatMap((base) =>
     [`${name}.jsonc`, `${name}.json`].map((file) => join(base, file)),
   )
+  if (name === "opencode" && major === 1 && folder === globalConfigFolder()) paths.push(join(folder, "config.json"))
   return paths.filter((path) => existsSync(path)).map((path) => new ConfigFile(path))
 }
 
-function withEntry(folder: string, name: "opencode" | "tui", keys: readonly ListKey[], spec: string): ConfigFile {
-  const files = filesIn(folder, name)
+function withEntry(folder: string, name: "opencode" | "tui", host: OpenCode, spec: string): ConfigFile {
+  const files = filesIn(folder, name, host.major)
+  const keys = keysOf(host)
   const listing = files.find((file) => keys.some((key) => file.hasList(key)))
   const file = listing ?? files[0] ?? new ConfigFile(join(folder, `${name}.json`))
   const key = file.ourEntries(keys)[0]?.key ?? keys.findLast((key) => file.hasList(key)) ?? keys.at(-1) ?? "plugin"
@@ -29,8 +31,8 @@ function withEntry(folder: string, name: "opencode" | "tui", keys: readonly List
 
 /** The files that list the plugin, edited but not saved. OpenCode 1 has a list of its own for the TUI. */
 export function planInstall(host: OpenCode, folder: string, spec: string): ConfigFile[] {
-  const tui = host.major === 1 ? [withEntry(folder, "tui", ["plugin"], spec)] : []
-  return [withEntry(folder, "opencode", keysOf(host), spec), ...tui]
+  const tui = host.major === 1 ? [withEntry(folder, "tui", host, spec)] : []
+  return [withEntry(folder, "opencode", host, spec), ...tui]
 }
 
 export function planUninstall(folder: string): ConfigFile[] {

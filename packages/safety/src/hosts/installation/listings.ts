@@ -37,7 +37,7 @@ function reExportsIn(cwd: string): Listing[] {
 /** Our entries in the config that `host` reads in `directory`, leaving out any whose path is gone. */
 export function listingsFor(host: OpenCode, directory: string): Listing[] {
   const project = foldersUpTo(findProjectRoot(directory), directory)
-  const files = [...project, globalConfigFolder()].flatMap((folder) => filesIn(folder, "opencode"))
+  const files = [...project, globalConfigFolder()].flatMap((folder) => filesIn(folder, "opencode", host.major))
   const entries = [...files, ...filesOfEnvironment(directory)].flatMap((file) =>
     file.ourEntries(keysOf(host)).flatMap(({ spec }) => {
       const path = pathOfSpec(spec, file.path)

@@ -1,8 +1,8 @@
 // A spec is how a config names a plugin: a package, or a path.
 import { existsSync, readFileSync } from "node:fs"
-import { dirname, join, resolve } from "node:path"
+import { basename, dirname, join, resolve } from "node:path"
 import { fileURLToPath } from "node:url"
-import { homeFolder } from "../../core/locations.ts"
+import { homeFolder, packageFolder } from "../../core/locations.ts"
 import { PLUGIN_ID } from "../index.ts"
 
 const OUR_PACKAGE = new RegExp(`^${PLUGIN_ID}(@|$)`)
@@ -11,7 +11,8 @@ const OUR_MANIFEST = new RegExp(`"name":\\s*"${PLUGIN_ID}"`)
 function isInOurPackage(path: string): boolean {
   const manifest = join(path, "package.json")
   if (existsSync(manifest)) return OUR_MANIFEST.test(readFileSync(manifest, "utf8"))
-  // An entry left behind by a package that has been removed.
+  // An entry left behind by a package that has been removed or moved.
+  if (!existsSync(path) && basename(path) === basename(packageFolder())) return true
   if (path.endsWith(join("node_modules", PLUGIN_ID))) return true
   return path !== dirname(path) && existsSync(path) && isInOurPackage(dirname(path))
 }
