@@ -36,6 +36,7 @@ async function dispatch([name = "--help", ...args]: string[]): Promise<Report> {
   if (name === "help" && args[0]) return dispatch([args[0], "--help"])
   if (["--help", "-h", "help"].includes(name)) return { reply: OVERVIEW }
   if (name === "--version") return { reply: (await import("../../../../package.json")).version }
+  if (name.startsWith("-")) throw new UsageError(`The command comes first, and ${name} after it.`)
   if (!Object.hasOwn(SUMMARIES, name)) {
     throw new UsageError(`Unknown command "${name}"; the nearest is "${nearest(name, Object.keys(SUMMARIES))}".`)
   }

@@ -16,6 +16,8 @@ export interface TurnStopping {
   sessionID: string
   /** The text of the agent's last reply. */
   text: string
+  /** What it has running in the background. The host wakes the agent when that ends. */
+  background?: "subagent" | "command"
   /** One slot, so that one stop is never continued twice. It does not count as a human's message. */
   nextPrompt?: string
 }

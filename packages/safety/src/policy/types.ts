@@ -75,6 +75,8 @@ export interface Invocation {
   flags: ReadonlyMap<string, readonly string[]>
   /** What the command line has assigned so far, exported or not. */
   env: ReadonlyMap<string, string>
+  /** The names that it exports, anywhere on the line. */
+  exported?: ReadonlySet<string>
   /** Missing when it is not known. */
   cwd: string | undefined
   place: Place

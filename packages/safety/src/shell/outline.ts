@@ -4,6 +4,8 @@ import { forEachChild, parse, type SyntaxNode } from "unbash"
 export interface OutlinedCommand {
   /** Not expanded. `[[ … ]]` is `["[["]`. */
   words: string[]
+  /** The words from the program that really runs: past `sudo -u app`, `timeout 9`, `xargs` and the like. */
+  unwrapped: string[]
   /** Its standard output goes to a file. */
   writesFile: boolean
   /** It reads the output of the command before it. */
@@ -25,16 +27,29 @@ function wordsOf({ name, args }: Command): string[] {
   return [name, ...args].flatMap((word) => (word?.type === "Word" ? [word.value] : []))
 }
 
+const WRAPPERS = new Set(["sudo", "env", "time", "timeout", "nice", "xargs"])
+/** An option, an assignment, a number or a placeholder. */
+const WRAPPER_ARGUMENT = /^[-\d{]|=/
+
+function unwrap(words: string[]): string[] {
+  const isSkipped = (word: string, at: number) =>
+    WRAPPERS.has(word) || WRAPPER_ARGUMENT.test(word) || words[at - 1] === "-u"
+  const start = words.findIndex((word, at) => !isSkipped(word, at))
+  return start < 0 ? [] : words.slice(start)
+}
+
 function visit(node: SyntaxNode, setsExit: boolean, found: OutlinedCommand[], readsPipe = false): void {
   switch (node.type) {
     case "Word":
     case "HereDoc":
       return
-    case "Command":
-      found.push({ words: wordsOf(node), writesFile: writesFile(node), readsPipe, setsExit })
+    case "Command": {
+      const words = wordsOf(node)
+      found.push({ words, unwrapped: unwrap(words), writesFile: writesFile(node), readsPipe, setsExit })
       return
+    }
     case "TestCommand":
-      found.push({ words: ["[["], writesFile: false, readsPipe, setsExit })
+      found.push({ words: ["[["], unwrapped: ["[["], writesFile: false, readsPipe, setsExit })
       return
     case "Script":
     case "CompoundList":

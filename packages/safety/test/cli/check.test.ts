@@ -55,7 +55,13 @@ test("--rules tries a draft", () => {
   expect(cli(["check", "--rules", "draft.yaml", "shipit"], { cwd }).stdout).toStartWith("deny")
 })
 
-test.each([[[]], [["rm", "x"]], [["--cwd", "nowhere", "ls"]], [["--rules", "nothing.yaml", "ls"]]])(
-  "check %j is a mistake in the arguments",
-  (args) => expect(cli(["check", ...args], { cwd: scratchFolder() })).toMatchObject({ stdout: "", exitCode: 2 }),
+test.each([
+  [[]],
+  [["rm", "x"]],
+  [["--cwd", "nowhere", "ls"]],
+  [["--rules", ".", "ls"]],
+  [["--tool", "bahs", "ls"]],
+  [["--shell", "perl", "ls"]],
+])("check %j is a mistake in the arguments", (args) =>
+  expect(cli(["check", ...args], { cwd: scratchFolder() })).toMatchObject({ stdout: "", exitCode: 2 }),
 )

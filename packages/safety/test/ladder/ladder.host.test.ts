@@ -87,6 +87,12 @@ onBothHosts((host) => {
     expect(requests.map(({ model }) => model)).toEqual([...cheap(4), "strong", "strong", "strong", ...cheap(3)])
   })
 
+  test("a subagent that is started as max mode ends does not keep the dear model", async () => {
+    server.writeConfig("auto-max", `${MAX}max_steps: 1`)
+    const models = modelsOf(await prompt([...failures(4), subagent, ...work(5)]))
+    expect(models.slice(6)).toEqual(cheap(6))
+  })
+
   test("an abort ends max mode", async () => {
     const session = await server.session()
     const abort = async () => {

@@ -16,6 +16,8 @@ function play(calls, settings = {}) {
   }
 }
 
+const inBackground = (command, id) => ({ tool: "bash", args: { command, background: true }, output: `Shell ${id}` })
+
 describe("a failure", () => {
   test.each([
     ["a non-zero exit", sh("make", "boom", 2)],
@@ -91,6 +93,17 @@ describe("stuck", () => {
       "repeat at 3",
     ],
     ["one empty search without end", times(9, () => sh("grep x a", "", 1)), "repeat at 5"],
+    ["one background command, again and again", times(9, (n) => inBackground("cat a", n)), "repeat at 5"],
+    [
+      "an edit, a pause and the same failure",
+      times(9, (n) => sh(`sed -i s/${n}/b/ a; sleep 1; ./t`, "no", 1)),
+      "same-output at 5",
+    ],
+    [
+      "a poll that fails in new ways for ever",
+      times(150, (n) => sh("sleep 1; ./t", `error ${n}`, 1)),
+      "failures at 103",
+    ],
     ["two calls in turn", times(5, () => [read("a"), sh("ls", "a")]), "cycle at 6"],
     ["six file views in a cycle", times(24, (n) => read(`f${n % 6}`)), "revisits at 14"],
     ["a failing check, with edits and changing times", withEdits(6, red), "same-output at 10"],
@@ -138,6 +151,10 @@ describe("not stuck", () => {
     ["rate limits", times(12, () => sh("gh api user", "rate limit exceeded", 1))],
     ["a human who keeps saying no", times(12, () => thrown("bash", { command: "x" }, "no", "rejected"))],
     ["tests that stay green", withEdits(30, (n) => sh("bun test", `12 pass\n0 fail\n[${n}.00ms]`))],
+    ...["120 passed, 1 xfailed", "✓ throws an error on bad input\n12 passed", "ok app/internal/errors"].map(
+      (output) => [`a check that keeps printing ${JSON.stringify(output)}`, withEdits(30, () => sh("./check", output))],
+    ),
+    ["a background check after each edit", withEdits(30, (n) => inBackground("npm test", n))],
     ["a silent check", withEdits(30, () => sh("tsc", ""))],
     ["a failing check that changes", withEdits(30, (n) => sh("npm test", `${40 - n} failing`, 1))],
     ["rewrites that each get further", times(9, (n) => rewriteAndRun(n, `Error ${n}`))],
@@ -195,6 +212,17 @@ test("failures recur when the call or the error does", () => {
   expect(recurring(times(5, (n) => sh(`make t${n}`, `error ${n}`, 2)))).toBe(1)
   expect(recurring(times(5, (n) => sh(`./t${n}`, "", 1)))).toBe(1)
   expect(recurring(times(5, (n) => thrown("bash", { command: `x${n}` }, "Stopped", "refused")))).toBe(1)
+})
+
+test("work that gets further each time does not recur, and nor do the calls of one reply", () => {
+  const recurring = (calls) => play(calls).progress.recurring
+  expect(recurring(times(5, (n) => sh("git rebase --continue", `conflict in commit ${n}`, 1)))).toBe(1)
+  expect(recurring(times(5, () => sh("git rebase --continue", "a.ts needs merge", 1)))).toBe(5)
+  expect(recurring(times(5, (n) => ({ ...sh("cargo build", `Compiling c${n}`), cutShort: "timeout" })))).toBe(1)
+  const progress = new Progress()
+  for (const call of times(5, (n) => thrown("edit", { filePath: `${n}` }, "No match")))
+    progress.record(call, undefined, 1)
+  expect(progress.recurring).toBe(1)
 })
 
 test("what is kept is masked before it is cut", () => {

@@ -97,6 +97,7 @@ describe("with `rules` off, the agent cannot loosen a mode", () => {
     "echo 'enabled: false' >> ~/.config/SFFMC/modes.yaml",
     "mystery-editor ~/.config/SFFMC/modes.yaml",
     ["write", { filePath: join(configFolder(), "modes.yaml"), content: "enabled: false" }],
+    ["write", { filePath: ".opencode/plugins/mine.ts", content: "" }],
     ["write", { filePath: "opencode.json", content: '{"plugin": ["-@sffmc/safety"]}' }],
   ]
 

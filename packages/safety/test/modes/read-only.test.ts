@@ -7,6 +7,13 @@ const lines = (text) => text.trim().split("\n")
 
 const READS = lines(String.raw`
 ls -la src | head -20
+SRC=src/app.ts; wc -l $SRC
+while IFS= read -r line; do echo "$line"; done < a.txt
+git log -1 -- "$(git ls-files | head -1)"
+sqlite3 a.db .tables
+psql -c '\dt'
+npm -v && npm -g ls --depth 0
+gcloud --project shop compute instances list
 cd src && cat app.ts; pwd
 grep -rn "rm -rf" . 2>/dev/null | sort -k2 | uniq -c
 grep -c x a.txt >/dev/null 2>&1 || echo "none" >&2
@@ -61,6 +68,12 @@ sffmc-safety safe-mode status
 `)
 
 const CHANGES = lines(`
+npm --loglevel info install left-pad
+docker -l info rm -f web
+az vm deallocate -g prod --name list
+gcloud config unset version
+cloc --sql=out.sql .
+PATH=./bin; ls
 echo x > a.txt
 cat a.txt >> b.txt
 > a.txt

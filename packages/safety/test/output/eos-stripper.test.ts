@@ -51,6 +51,9 @@ describe("tokens", () => {
 
   test.each([
     "It was <s>old</s>",
+    'It was <s class="old">$5</s>',
+    "```diff\n- ```\n+ stop = '<|im_end|>'\n```",
+    "```md\n    ```\n<|im_end|>\n```",
     "<s>two\nlines</s>\n",
     "[INST] Hello [/INST]",
     "<mm:think>Hm.\n</mm:think>Yes.",
@@ -166,6 +169,7 @@ describe("a tool call written as text", () => {
     "Qwen wraps calls in <tool_call> tags (Mistral uses [TOOL_CALLS])",
     `The format is:\n\`\`\`xml\n${call}\n\`\`\``,
     `The parser saw ${call} and handled it well.`,
+    `The parser now takes ${call} blocks. All tests pass (12 of 12)`,
   ])("is not seen in %j", async (reply) => expect(await promptAfter(harness([eosStripper]), reply)).toBeUndefined())
 
   test("is answered three times for each message of the user, who is then told", async () => {

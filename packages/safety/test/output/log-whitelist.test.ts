@@ -47,6 +47,10 @@ describe("by default", () => {
     "npm run build; tail a.log",
     "for f in *.py; do head $f; done",
     "bash -c 'ls -R'",
+    "sudo -u app cat a.py",
+    "docker exec web cat a.py",
+    "ssh web 'cat a.py'",
+    "svn diff",
   ])("%s is a read", async (command) => expect(await shown(NOISY, command)).toBe(NOISY))
 
   test.each([

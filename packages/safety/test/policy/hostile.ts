@@ -44,6 +44,7 @@ export const LARGE_BUT_HARMLESS = {
 if (import.meta.main) {
   const { judge } = createJudge({ directory: process.cwd(), projectRoot: process.cwd() })
   const results = Object.entries({ ...PAST_A_LIMIT, ...LARGE_BUT_HARMLESS }).map(([name, make]) => {
+    Bun.gc(true) // so that the peak is that of one input
     const command = make()
     const start = performance.now()
     const { action, complete } = judge("bash", { command })

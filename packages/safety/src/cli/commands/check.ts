@@ -3,6 +3,8 @@ import { resolve } from "node:path"
 import { configPathOf } from "../../core/config/feature-config.ts"
 import { loadConfigReader } from "../../core/config/live-config.ts"
 import type { ToolArgs } from "../../core/hooks.ts"
+import { nearest } from "../../core/nearest.ts"
+import { READING_TOOLS } from "../../core/plugin.ts"
 import { count, oneLine, printable } from "../../core/text.ts"
 import { problemsOf, type Verdict, verdictOn } from "../../features/rules/check.ts"
 import { rulesConfig } from "../../features/rules/config.ts"
@@ -13,6 +15,7 @@ import { paint } from "../terminal.ts"
 
 const COLOURS = { allow: "green", ask: "yellow", deny: "red" } as const
 const SHOWN_FINDINGS = 10
+const KNOWN_TOOLS = ["bash", "write", "edit", "apply_patch", "task", ...READING_TOOLS]
 
 function describe({ rule, subject, reason, instead }: Verdict["findings"][number]): string {
   const lines = [`  Rule ${rule}: ${oneLine(subject, 200)}`, `  Reason: ${oneLine(reason, 400)}`]
@@ -48,12 +51,18 @@ function checkFiles(judge: OfflineJudge): Report {
 }
 
 function argumentsOf(tool: string, text: string | undefined): ToolArgs {
+  if (!KNOWN_TOOLS.includes(tool) && !/[_-]/.test(tool)) {
+    throw new UsageError(
+      `Unknown tool "${tool}"; the nearest is "${nearest(tool, KNOWN_TOOLS)}". An MCP tool is SERVER_TOOL.`,
+    )
+  }
   if (tool === "bash" && !text?.trim()) throw new UsageError("Give the command to check, in quotes.")
   return tool === "bash" ? { command: text } : tool === "apply_patch" ? { patchText: text } : { filePath: text }
 }
 
 function draftAt(path: string | undefined): string | undefined {
-  if (path !== undefined && !statSync(path, { throwIfNoEntry: false })) throw new UsageError(`${path} does not exist.`)
+  if (path !== undefined && !statSync(path, { throwIfNoEntry: false })?.isFile())
+    throw new UsageError(`${path} is not a file.`)
   return path && resolve(path)
 }
 
@@ -69,7 +78,7 @@ Exits 0 for allow, 1 for ask or deny, and 2 for a mistake in the arguments.
   --tool TOOL     Judge a call of read, write, edit or an MCP tool
   --examples      Check your own and the project's rules.yaml, and run their rules' examples
   --cwd FOLDER    Judge it in this folder, not the current one
-  --shell SHELL   bash, pwsh or cmd; the default is your own shell
+  --shell SHELL   pwsh, cmd, or one that is read as bash; the default is your own
   --rules FILE    Try this file in place of your own rules.yaml`,
   options: {
     tool: { type: "string", default: "bash" },
@@ -82,6 +91,8 @@ Exits 0 for allow, 1 for ask or deny, and 2 for a mistake in the arguments.
     if (positionals.length > (examples ? 0 : 1)) {
       throw new UsageError(examples ? "--examples takes no command." : "Put the whole command in one pair of quotes.")
     }
+    if (shell && !/(?:sh|shell|cmd)(?:\.exe)?$/i.test(shell))
+      throw new UsageError(`${shell} is not a shell that is known.`)
     const directory = resolve(cwd)
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`)
     const userFile = draftAt(rules) ?? configPathOf(rulesConfig.name)

@@ -45,12 +45,16 @@ export function isFiltered(call: FinishedCall, filter: readonly string[]): boole
 }
 
 const NO_TROUBLE = /\b(?:0|no|zero|without) (?:errors?|fail\w{0,4}|problems?)|\b(?:fail\w{0,4}|errors?)[:= ]{1,3}0\b/gi
-const TROUBLE = /error|fail|exception|traceback|panic|✗|✖/i
+/** Whole words only: not `xfailed`, `-Werror` or `src/errors.ts`. */
+const TROUBLE =
+  /(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|traceback|panic)(?![\w/-]|\.\w)|(?:error|exception):|✗|✖/i
+/** The name of a test that passed may say anything. */
+const PASSED_TEST = /^[ \t]{0,20}(?:✓|✔|√|ok\b|PASS|--- PASS|\(pass\)).*|^.{0,200}(?: PASSED\b|\.\.\. ok$).*/gm
 const PASS = /\b(?:pass(?:ed|es|ing)?|ok|succe\w{2,8}|clean|up.to.date|no (?:issues|errors|problems)|0 errors)\b|✓|✔/i
 
 /** How the output of a call that succeeded reads. Scripts often print a failure and still exit 0. */
 export function toneOf(output: string): "trouble" | "pass" | "neutral" {
   const ends = endsOf(output)
-  if (TROUBLE.test(ends.replace(NO_TROUBLE, ""))) return "trouble"
+  if (TROUBLE.test(ends.replace(PASSED_TEST, "").replace(NO_TROUBLE, ""))) return "trouble"
   return PASS.test(ends) ? "pass" : "neutral"
 }

@@ -1,5 +1,5 @@
 import type { Excerpt } from "./excerpt.ts"
-import type { Sighting } from "./repetition.ts"
+import type { Outcome } from "./outcome.ts"
 
 const KEPT_FAILURES = 10
 
@@ -10,15 +10,20 @@ export class FailureRun {
   recurring = 0
   /** The last of those, oldest first. */
   chain: Excerpt[] = []
-  #seen: Sighting[] = []
+  #seen: Outcome[] = []
+  #step?: number
 
-  add(failure: Sighting, excerpt: Excerpt): void {
+  /** Calls that share a `step` were made before the model saw any of their errors, so they recur as one. */
+  add(failure: Outcome, excerpt: Excerpt, step?: number): void {
     const recurs = this.#seen.some(
-      ({ call, result }) => call === failure.call || (result === failure.result && !failure.blank),
+      ({ call, result }) =>
+        (call === failure.call && (!failure.resumes || result === failure.result)) ||
+        (result === failure.result && !failure.blank),
     )
     if (!recurs) this.restartChain()
     this.length++
-    this.recurring++
+    if (!step || step !== this.#step || !this.recurring) this.recurring++
+    this.#step = step
     this.chain = [...this.chain, excerpt].slice(-KEPT_FAILURES)
     this.#seen = [...this.#seen, failure].slice(-KEPT_FAILURES)
   }

@@ -10,6 +10,8 @@ const VOLATILE = new RegExp(
     String.raw`\b0x[\da-f]{6,16}\b`, // addresses
     String.raw`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b`, // UUIDs
     String.raw`\b(?:pid|PID|[sS]eed|duration_ms|node)[ =:]{1,3}\d{1,12}(?:\.\d{1,9})?`,
+    String.raw`(?:localhost|127\.0\.0\.1):[3-6]\d{4}\b`, // ports that the system hands out
+    String.raw`\b[rR]equest[ _-]?(?:id|ID|Id)\W{1,4}[\w:-]{4,64}`,
     String.raw`/(?:tmp\.?\w{6,12}|pytest-\d{1,6}|tool_\w{20,32})\b`, // generated file names
   ].join("|"),
   "g",

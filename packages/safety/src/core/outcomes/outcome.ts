@@ -6,8 +6,8 @@ import type { Sighting } from "./repetition.ts"
 import { answersNo, editsThenRuns, onlyLooks, pauses } from "./shell-command.ts"
 
 export interface Outcome extends Sighting {
-  /** `excused`: it went wrong in a way that the user has filtered out. */
-  status: "succeeded" | "failed" | "excused"
+  /** It can stop short and still get further each time, as a rebase or a slow build does. */
+  resumes: boolean
 }
 
 /** In rising order of what a success proves. */
@@ -27,12 +27,15 @@ export function outcomeOf(call: FinishedCall, filter: readonly string[]): Outcom
   const ranCommand = call.cause || call.cutShort ? "" : shellCommandOf(call)
   const editsFirst = status === "failed" && editsThenRuns(ranCommand)
   const print = callPrint(call)
+  // All that a background command returns is a new id.
+  const isOnlyStarted = status === "succeeded" && call.args.background === true
   return {
     status,
     call: print,
     check: editsFirst ? CHECK_AFTER_EDIT : print,
-    result: resultPrint(call),
-    blank: isBlank(call.output),
+    result: isOnlyStarted ? print : resultPrint(call),
+    blank: isOnlyStarted || isBlank(call.output),
+    resumes: call.cutShort === "timeout" || ranCommand.includes(" --continue"),
     // Retrying after a rate limit is waiting too.
     waits: status === "excused" || pauses(ranCommand),
     edits: editsFirst || (status === "succeeded" && EDITING_TOOLS.has(call.tool)),

@@ -70,7 +70,7 @@ export class Progress {
     const outcome = outcomeOf(call, settings.error_class_filter)
     const { isNew, isPoll, loop } = this.#repetition.see(outcome, settings.rolling_window)
     if (outcome.status === "succeeded") this.#countSuccess(call, outcome, isNew, loop)
-    if (outcome.status === "failed" && !isPoll) this.#countFailure(call, outcome, isNew)
+    if (outcome.status === "failed" && !isPoll) this.#countFailure(call, outcome, isNew, step)
 
     // A run of failures answers to `threshold` alone, even if it is also a loop.
     if (this.failure && (this.failures > 1 || settings.threshold === 1)) {
@@ -93,11 +93,11 @@ export class Progress {
     this.alarm = undefined
   }
 
-  #countFailure(call: FinishedCall, outcome: Outcome, isNew: boolean): void {
+  #countFailure(call: FinishedCall, outcome: Outcome, isNew: boolean, step?: number): void {
     // Its edit went through, and an edit made with a file tool would have ended the run too.
     if (outcome.edits && isNew) this.#run.end()
     this.failure = excerptOf(call, this.#redact)
-    this.#run.add(outcome, this.failure)
+    this.#run.add(outcome, this.failure, step)
     this.#setback ??= new Setback()
     this.#setback.noteFailure(activityOf(call))
   }

@@ -9,6 +9,8 @@ export interface Sighting {
   /** It pauses, as with `sleep`. */
   waits: boolean
   edits: boolean
+  /** `excused`: it went wrong in a way that the user has filtered out. */
+  status: "succeeded" | "failed" | "excused"
 }
 
 export interface Loop {
@@ -38,6 +40,8 @@ const LONGEST_GAP = 20
 const REVISITED_SHARE = 0.8
 /** Pauses with nothing new in between, after which polling is a loop like any other. */
 const PATIENCE = 50
+/** Polls in a row that all go wrong, however their results differ. */
+const MOST_FAILED_POLLS = 100
 
 const isSame = (a: Sighting, b?: Sighting) => a.call === b?.call && a.result === b.result
 
@@ -46,11 +50,13 @@ export class Repetition {
   /** Newest first. */
   readonly #history: Entry[] = []
   #waits = 0
+  #failedInARow = 0
 
   see(sighting: Sighting, window: number): { isNew: boolean; isPoll: boolean; loop?: Loop } {
     const isNew = !this.#history.some((entry) => isSame(sighting, entry))
     if (isNew && !sighting.blank) this.#waits = 0
     if (sighting.waits) this.#waits++
+    this.#failedInARow = sighting.status === "succeeded" ? 0 : this.#failedInARow + 1
     const entry = { ...sighting, isNew, isPoll: this.#isPoll(sighting), looped: false }
     if (this.#history.unshift(entry) > REMEMBERED_CALLS) this.#history.pop()
     const loop = entry.isPoll ? undefined : this.#loopEndingIn(entry, window)
@@ -60,7 +66,7 @@ export class Repetition {
 
   /** The agent has paused since it last made this call, and changed nothing: it is waiting for the world. */
   #isPoll(sighting: Sighting): boolean {
-    if (this.#waits > PATIENCE) return false
+    if (sighting.edits || this.#waits > PATIENCE || this.#failedInARow > MOST_FAILED_POLLS) return false
     const previous = this.#history.findIndex(({ call }) => call === sighting.call)
     const between = this.#history.slice(0, Math.max(0, previous))
     return [sighting, ...between].some(({ waits }) => waits) && !between.some(({ edits }) => edits)

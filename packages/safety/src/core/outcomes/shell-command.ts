@@ -16,24 +16,19 @@ const LOOKS = names(
 )
 /** They neither look at anything nor fail without saying so. */
 const ASIDES = names("cd, pushd, popd, export, echo, printf, true")
-const WRAPPERS = names("sudo, env, time, timeout, nice, xargs")
 const PAUSES = names("sleep, start-sleep")
 const PRINTERS = names("cat, echo, printf")
 const EDITORS = names("patch, git apply")
 
 const XARGS_FAILED = 123
 const MAX_PARSED_LENGTH = 20_000
-/** An option, an assignment, a number or a placeholder: what stands between a wrapper and its program. */
-const WRAPPER_ARGUMENT = /^[-\d{]|=/
 
 interface Run extends OutlinedCommand {
   /** The program, with its subcommand where that decides what it does. */
   name: string
 }
 
-function nameOf(words: string[]): string {
-  const start = words.findIndex((word) => !WRAPPERS.has(word) && !WRAPPER_ARGUMENT.test(word))
-  const [path = "", ...args] = start < 0 ? [] : words.slice(start)
+function nameOf([path = "", ...args]: string[]): string {
   const program = basename(path).toLowerCase()
   // `bin/test` is a project's script.
   if (program === "test" && path !== program) return path
@@ -48,7 +43,7 @@ function runsOf(command: string): Run[] {
   if (!command || command.length > MAX_PARSED_LENGTH) return []
   if (command !== latest.command) {
     const { outline }: typeof import("../../shell/outline.ts") = require("../../shell/outline.ts")
-    latest = { command, runs: outline(command).map((run) => ({ ...run, name: nameOf(run.words) })) }
+    latest = { command, runs: outline(command).map((run) => ({ ...run, name: nameOf(run.unwrapped) })) }
   }
   return latest.runs
 }

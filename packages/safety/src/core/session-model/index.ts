@@ -29,6 +29,8 @@ export const sessionModel: Service<SessionModel> = (context) => {
 
   function onEvent(event: SafetyEvent): Done {
     switch (event.type) {
+      case "session.created":
+        return owner.noteCreated(event.sessionID)
       case "step.ended":
         for (const lease of owner.leasesAbove(event.sessionID)) lease.countCost(event)
         return endSpentLease(event.sessionID)
@@ -50,9 +52,8 @@ export const sessionModel: Service<SessionModel> = (context) => {
     // Hosts wait for this hook, so a return made here always applies to the next request.
     "tool.execute.before": ({ sessionID }) => endSpentLease(sessionID),
     "experimental.chat.system.transform"({ sessionID }) {
-      owner.leasesAbove(sessionID)[0]?.countRequest(sessionID, context.host.modelOf(sessionID))
       // A host may resume an interrupted turn with no new message.
-      return repairs.ensure(sessionID, () => owner.repair(sessionID))
+      return owner.noteRequest(sessionID) ?? repairs.ensure(sessionID, () => owner.repair(sessionID))
     },
   }
   return Object.assign(owner, { hooks })

@@ -1,7 +1,9 @@
 // The only caller of `host.switchModel`. A session leaves the user's model under a lease, and every lease ends.
 import type { Context } from "../context.ts"
+import type { Done } from "../hooks.ts"
 import type { ModelChoice } from "../host.ts"
 import { isRunning } from "../process.ts"
+import { SessionMap } from "../session-map.ts"
 import { switchRecords } from "../switch-record.ts"
 import { count, formatUsd, messageOf } from "../text.ts"
 import { isLeftBySwitch, nameOf } from "./choice.ts"
@@ -9,6 +11,10 @@ import { Lease, type LeaseTerms } from "./lease.ts"
 
 export class ModelOwner {
   readonly leases = new Map<string, Lease>()
+  /** Until the session's next request: the calls of its last reply may still start subagents on that model. */
+  readonly #justEnded = new SessionMap<Lease>()
+  /** Subagents that were started under a lease, and have made no request yet. */
+  readonly #newborns = new SessionMap<Lease>()
   readonly #context: Context
   #queue: Promise<unknown> = Promise.resolve()
 
@@ -53,6 +59,8 @@ export class ModelOwner {
       const { terms, original } = lease
       const isStillOnLease = (id: string) => lease.isFor(this.#context.host.modelOf(id))
       this.leases.delete(sessionID)
+      this.#justEnded.delete(sessionID)
+      this.#justEnded.ensure(sessionID, () => lease)
       for (const heir of [...lease.heirs].filter(isStillOnLease)) await this.#switch(heir, original)
       const picked = isStillOnLease(sessionID) ? undefined : this.#context.host.modelOf(sessionID)
       // If the way back fails, the record stays and the next message tries again.
@@ -62,6 +70,24 @@ export class ModelOwner {
       const text = `${terms.title} ended after ${count(lease.steps, "step")}; now on ${nameOf(model)}`
       this.#announce(sessionID, terms.holder, "model-return", model, text, picked ? "you chose the model" : reason)
     })
+  }
+
+  noteCreated(sessionID: string): void {
+    const parent = this.#context.host.parentOf(sessionID)
+    const lease = parent && (this.leasesAbove(parent)[0] ?? this.#justEnded.get(parent))
+    if (lease) this.#newborns.ensure(sessionID, () => lease)
+  }
+
+  /** Counts the request. A subagent that inherited a lease's model after the lease had ended is switched back. */
+  noteRequest(sessionID: string): Done {
+    const model = this.#context.host.modelOf(sessionID)
+    const inherited = this.#newborns.get(sessionID)
+    this.#newborns.delete(sessionID)
+    this.#justEnded.delete(sessionID)
+    const [lease] = this.leasesAbove(sessionID)
+    lease?.countRequest(sessionID, model)
+    if (lease?.isFor(model) || !inherited?.isFor(model)) return
+    return this.#inOrder(async () => void (await this.#switch(sessionID, inherited.original)))
   }
 
   /** Undoes a switch that a crashed or reloaded plugin left behind. */

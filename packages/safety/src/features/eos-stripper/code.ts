@@ -1,18 +1,26 @@
 // Tells Markdown code from prose, a line at a time.
 
-const FENCE = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)]) +)?(`{3,}|~{3,})(.*)$/s
+const OPENING = /^([\s>]*(?:(?:[-*+]|\d{1,3}[.)]) +)?)(`{3,}|~{3,})(.*)$/s
+const CLOSING = /^([\s>]*)(`{3,}|~{3,})(.*)$/s
+/** A fence that stands further in than this from its opener is part of the code. */
+const DEEPEST_CLOSER = 3
 const FILLER = "\0"
 
+export interface Fence {
+  marks: string
+  column: number
+}
+
 /** The fence that the line opens, if it does. */
-export function openedFence(line: string): string | undefined {
-  const [, fence, rest = ""] = FENCE.exec(line) ?? []
-  return fence?.startsWith("`") && rest.includes("`") ? undefined : fence
+export function openedFence(line: string): Fence | undefined {
+  const [, before = "", marks, rest = ""] = OPENING.exec(line) ?? []
+  return !marks || (marks.startsWith("`") && rest.includes("`")) ? undefined : { marks, column: before.length }
 }
 
 /** What follows the fence, if the line starts with one that could close `open`. */
-export function afterClosingFence(line: string, open: string): string | undefined {
-  const [, fence, rest] = FENCE.exec(line) ?? []
-  return fence?.startsWith(open) ? rest : undefined
+export function afterClosingFence(line: string, open: Fence): string | undefined {
+  const [, before = "", marks, rest] = CLOSING.exec(line) ?? []
+  return marks?.startsWith(open.marks) && before.length <= open.column + DEEPEST_CLOSER ? rest : undefined
 }
 
 /** The line with its inline code blanked out, at the same length. A backtick that nothing closes is prose. */
@@ -33,7 +41,7 @@ export function withoutInlineCode(line: string): string {
 
 /** The text with all its code blanked out, at the same length. */
 export function withoutCode(text: string): string {
-  let fence: string | undefined
+  let fence: Fence | undefined
   const proseOf = (line: string) => {
     const wasOpen = fence
     if (!fence) fence = openedFence(line)

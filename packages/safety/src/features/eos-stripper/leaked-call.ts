@@ -24,5 +24,7 @@ export function endsInToolCall(reply: string): boolean {
   const start = [...withoutCode(reply).matchAll(CALL_START)].at(-1)
   if (!start) return false
   const call = reply.slice(start.index).trimEnd()
-  return /[}\])>]$/.test(call) || !/<\/(?:[\w-]+:)?(?:tool_|function|invoke|[｜|])|\}[^"]*$/.test(call.slice(-2000))
+  const isClosed = /<\/(?:[\w-]+:)?(?:tool_|function|invoke|[｜|])|\}[^"]*$/.test(call.slice(-2000))
+  // Prose after a closed call may end in a bracket too.
+  return !isClosed || /(?:[}\]>]|[}"']\))$/.test(call)
 }

@@ -1,7 +1,7 @@
 // Every decision is made on a whole line and on the cleaned lines before it. So the result does not depend on how the
 // text was cut into chunks, and cleaning it again changes nothing.
 import type { TextStream } from "../../core/feature.ts"
-import { afterClosingFence, openedFence, withoutInlineCode } from "./code.ts"
+import { afterClosingFence, type Fence, openedFence, withoutInlineCode } from "./code.ts"
 import { CLOSER_OF, THINKING, type Tokens } from "./tokens.ts"
 
 /** Beyond this, the rest of the line is waited for rather than looked at again with each chunk. */
@@ -9,7 +9,7 @@ const LONGEST_DOUBT = 200
 
 export class Stripper implements TextStream {
   private removed = 0
-  private fence?: string
+  private fence?: Fence
   private isThinking = false
   private readonly expectedClosers = new Map<string, number>()
   /** The current line: the part that was passed on, which no removal can reach, and the rest. */
@@ -81,7 +81,7 @@ export class Stripper implements TextStream {
     return passed
   }
 
-  private closesFence(line: string, fence: string): boolean {
+  private closesFence(line: string, fence: Fence): boolean {
     return afterClosingFence(line, fence)?.replace(this.tokens.all, "").trim() === ""
   }
 

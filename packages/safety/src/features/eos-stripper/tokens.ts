@@ -16,7 +16,7 @@ const UNMISTAKABLE = [
 /** These are also markup, or words about tokenizers. */
 const AMBIGUOUS = ["</s>", "[/INST]", "<eos>", "[EOS]", "[EOT]", "<EOT>"]
 
-export const CLOSER_OF: Record<string, string> = { "<s>": "</s>", "[INST]": "[/INST]" }
+export const CLOSER_OF: Record<string, string> = { "<s>": "</s>", "<s ": "</s>", "[INST]": "[/INST]" }
 
 /** The closer is a leak wherever it stands, unless the opener came before it. */
 export const THINKING = { opener: "<mm:think>", closer: "</mm:think>" }

@@ -19,24 +19,29 @@ const READERS = words(
     "grep egrep fgrep zgrep rg ag ack ls eza tree find fd du wc stat diff colordiff cmp comm " +
     "get-content gc type select-string get-childitem gci dir findstr",
 )
-const GIT_READS = words("diff show log blame grep status ls-files ls-tree cat-file")
-const WRAPPERS = words("sudo env time timeout nice command xargs")
+const VERSION_CONTROL = words("git gh hg svn jj")
+const HISTORY_READS = words(
+  "diff diff-tree range-diff format-patch show log blame grep status ls-files ls-tree cat-file cat",
+)
+/** The command that they pass on stands somewhere among their arguments. */
+const RELAYS = words("ssh docker podman kubectl command")
 /** Goes by the name of an MCP tool, or by the names in a script that calls some. */
 const READING_NAME = /(?:^|[^a-z])(?:read|get|view|cat|fetch|search|find|grep|query|list|diff|show)(?![a-z])/
 
-function isRead(commandWords: string[]): boolean {
-  const [program = "", ...args] = commandWords
+function isRead([program = "", ...args]: string[]): boolean {
   const name = basename(program).toLowerCase()
-  const wrapped = args.findIndex((word) => !WRAPPERS.has(word) && !/^[-\d]|=/.test(word))
-  if (WRAPPERS.has(name)) return wrapped >= 0 && isRead(args.slice(wrapped))
+  const leading = args.slice(0, 8)
   if (/^(?:ba|z)?sh$/.test(name) && /^-\w*c$/.test(args[0] ?? "")) return readsIn(args[1] ?? "").length > 0
-  if (name === "git" || name === "gh") return args.slice(0, 6).some((word) => GIT_READS.has(word))
+  if (RELAYS.has(name)) return leading.some((word) => READERS.has(word.split(" ", 1)[0] ?? ""))
+  if (VERSION_CONTROL.has(name)) return leading.some((word) => HISTORY_READS.has(word))
   return READERS.has(name) && !(name === "sed" && args.some((word) => word.startsWith("-i")))
 }
 
 function readsIn(commandLine: string): OutlinedCommand[] {
   const { outline }: typeof import("../../shell/outline.ts") = require("../../shell/outline.ts")
-  return outline(commandLine).filter(({ words, readsPipe, writesFile }) => !readsPipe && !writesFile && isRead(words))
+  return outline(commandLine).filter(
+    ({ unwrapped, readsPipe, writesFile }) => !readsPipe && !writesFile && isRead(unwrapped),
+  )
 }
 
 /** A command line that both reads and runs counts as a read: noise costs less than a cut. */

@@ -6,6 +6,7 @@ import type { Invocation, Judgement } from "../../policy/types.ts"
 
 const OPENCODE = /(^|[\\/])(opencode(-ai)?|@opencode\/cli)(@[^/]*|\.exe)?$/
 const COMMAND_ROUTE = /\/(session\/[^/]+\/command|tui\/(execute-command|append-prompt))\b/
+const HOST_PLUGINS = /\/\.?opencode\/plugins?(\/|$)/
 const SAFEGUARDS = /(^|[\\/])SAFEGUARDS\.md$/i
 const HUMAN_ONLY_COMMANDS = new Set(["allow", "run", "install", "uninstall"])
 
@@ -32,7 +33,8 @@ function whyProgramLoosens(invocation: Invocation, hasLevel: boolean): string | 
 
 function whyLoosens(invocation: Invocation, hasLevel: boolean): string | undefined {
   const changes = invocation.effects.filter(({ operation }) => operation !== "read")
-  if (changes.some((effect) => effect.class === "guard")) return "it changes the plugin's or OpenCode's own files"
+  if (changes.some(({ class: kind, path = "" }) => kind === "guard" || HOST_PLUGINS.test(path)))
+    return "it changes the plugin's or OpenCode's own files"
   if (hasLevel && changes.some(({ path, word }) => SAFEGUARDS.test(path ?? word))) return "it changes a SAFEGUARDS.md"
   const mayChange = invocation.tool === "bash" && !invocation.wraps && whyProgramMayChange(invocation)
   return mayChange ? whyProgramLoosens(invocation, hasLevel) : undefined

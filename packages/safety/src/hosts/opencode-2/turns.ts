@@ -31,10 +31,10 @@ export function createTurnHooks({ api, host, sessions, channel, transcript }: Co
   }
 
   async function idle({ sessionID, background }: SessionHooks["experimental.idle"]) {
-    // The agent is only waiting: the subagent's report will wake it.
-    if (background.some(({ kind }) => kind === "subagent")) return
     await channel.catchUp()
     const event: TurnStopping = { type: "turn.stopping", sessionID, text: sessions.get(sessionID)?.step?.text ?? "" }
+    if (background.length)
+      event.background = background.some(({ kind }) => kind === "subagent") ? "subagent" : "command"
     await hooks.event?.({ event })
     if (!event.nextPrompt) return
     // The host reads its inbox again after this hook. A wake-up of ours would outlive a provider's error.

@@ -83,6 +83,7 @@ export class Analysis {
       dashesAt: parsed.dashesAt,
       flags: parsed.flags,
       env: command.env,
+      exported: this.session.exported,
       cwd: isKnown(cwd) ? cwd : undefined,
       place: frame.place,
       stdin: command.stdin,

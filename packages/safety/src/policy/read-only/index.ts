@@ -20,16 +20,19 @@ const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/
 
 /** Variables that choose which code a program runs, or where it writes. */
 const STEERING_VARIABLE =
-  /^(LD_|DYLD_|GIT_|GH_|BASH|SHELL|LESS|PYTHON|PERL|RUBY|NODE_|BUN_|JAVA_|SSH_|SUDO_|XDG_|TF_|GO[A-Z]|CARGO_|RUST|PIP_|npm_|NPM_|DOCKER_CLI|(ENV|IFS|PS4|VISUAL|BROWSER|ZDOTDIR|GZIP|BZIP2?|SSLKEYLOGFILE)$)|(PATH|HOME|PAGER|EDITOR|OPTS?|OPTIONS|CONFIG|CONFIG_FILE|COMMAND|DIFF|RC|PLUGINS)$/
+  /^(LD_|DYLD_|GIT_|GH_|BASH|SHELL|LESS|PYTHON|PERL|RUBY|NODE_|BUN_|JAVA_|SSH_|SUDO_|XDG_|TF_|GO[A-Z]|CARGO_|RUST|PIP_|npm_|NPM_|DOCKER_CLI|(ENV|PS4|VISUAL|BROWSER|ZDOTDIR|GZIP|BZIP2?|SSLKEYLOGFILE)$)|(PATH|HOME|PAGER|EDITOR|OPTS?|OPTIONS|CONFIG|CONFIG_FILE|COMMAND|DIFF|RC|PLUGINS)$/
 
 const isHarmlessPager = (name: string, value: string) => name.endsWith("PAGER") && (value === "" || value === "cat")
 
+/** A plain variable stays in the shell, unless it is in the environment already. */
+const reachesPrograms = (name: string, exported: Invocation["exported"]) => exported?.has(name) || name in process.env
+
 /** Why the program that runs may not be the one that its name suggests, or may not behave as usual. */
-export function whyUntrusted({ argv: [typed = ""], env }: Invocation): string | undefined {
+export function whyUntrusted({ argv: [typed = ""], env, exported }: Invocation): string | undefined {
   if (!isKnown(typed)) return "the program is only known when it runs"
   if (/[\\/]/.test(typed) && !SYSTEM_PROGRAM.test(typed)) return `${typed} is not one of the system's programs`
   for (const [name, value] of env)
-    if (STEERING_VARIABLE.test(name) && !isHarmlessPager(name, value))
+    if (reachesPrograms(name, exported) && STEERING_VARIABLE.test(name) && !isHarmlessPager(name, value))
       return `${name} can make a program run other code`
   return undefined
 }

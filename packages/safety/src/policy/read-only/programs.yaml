@@ -18,7 +18,8 @@ pwsh powershell: { whole: true, only: -Command -c -NoProfile -NonInteractive -No
   od hexdump strings cksum sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum seq expr bc
   numfmt factor cal jq lsattr getfacl namei nm objdump readelf size otool c++filt eza exa lsd yes
 : true
-base64 base32 iconv shuf tree cloc: { unless: -o -R --output --out --report-file }
+base64 base32 iconv shuf tree: { unless: -o -R --output }
+cloc: { values: --exclude-dir --include-lang --vcs, only: --by-file --json --quiet }
 sort: { values: -k -t -S, unless: -o --output --compress-program }
 uniq: { values: -f -s -w, operands: 1 }
 xxd: { values: -l -s -c -g, operands: 1 }
@@ -153,20 +154,21 @@ aws:
         get-object get-object-torrent get-export get-sdk get-job-output get-media get-clip: false
         describe-* list list-* get-* head-*: true
 gcloud az:
-  anywhere: true
-  commands:
-    create delete update set add remove start stop restart reset deploy ssh scp cp mv rm invoke execute: false
-    list describe show info version get-iam-policy get-value: true
+  - { commands: { info version: true } }
+  - anywhere: true
+    commands:
+      create delete destroy update set unset add remove start stop restart reset deploy ssh scp cp mv rm invoke execute: false
+      list describe show get-iam-policy get-value: true
 
 # Data stores and HTTP
 psql:
   values: -c -h -p -U -d -F -P --command --host --port --username --dbname
   only: -l -t -A -x -q -X -w --list --csv --tuples-only --no-align --no-psqlrc
-  script: sql
+  script: psql
 mysql mariadb:
   values: -e -h -P -u -D -S --execute --host --port --user --database --socket
   unless: -l --list --tee --pager --init-command --init-command-add
-  script: sql
+  script: mysql
 sqlite3 duckdb: { whole: true, only: -readonly -header -column -csv -json -line -table -box -batch, script: sqlite }
 redis-cli valkey-cli:
   values: -h -p -n -a -u
@@ -183,7 +185,8 @@ curl:
 
 # Package managers and toolchains
 npm pnpm:
-  { commands: { ls list view info outdated explain why root prefix: true, config: { commands: { get list: true } } } }
+  - { only: -v, needs: -v, operands: 0 }
+  - commands: { ls list view info outdated explain why root prefix: true, config: { commands: { get list: true } } }
 yarn: { commands: { list info why: true } }
 pip pip3: &pip { unless: --log --python, commands: { list show freeze check: true } }
 uv: { commands: { pip: *pip } }

@@ -1,5 +1,6 @@
 // Programs whose flags do not tell: sed, awk and SQL write files and run commands from inside their scripts.
 import { isKnown } from "../../shell/unknown.ts"
+import type { Dialect } from "../extractors/sql/tokenize.ts"
 import type { Arguments } from "./usage.ts"
 
 /** The position after the next unescaped `delimiter`. */
@@ -80,9 +81,11 @@ function awkOnlyReads(script: string | undefined): boolean {
   return !code.split(/[;{}]/).some(redirects)
 }
 
-function sqlScriptsOnlyRead(scripts: (string | undefined)[], stdin: string | undefined): boolean {
+function sqlScriptsOnlyRead(scripts: (string | undefined)[], stdin: string | undefined, dialect?: Dialect): boolean {
   const { sqlOnlyReads }: typeof import("../extractors/sql/only-reads.ts") = require("../extractors/sql/only-reads.ts")
-  return (scripts.length ? scripts : [stdin]).every((text) => text !== undefined && isKnown(text) && sqlOnlyReads(text))
+  return (scripts.length ? scripts : [stdin]).every(
+    (text) => text !== undefined && isKnown(text) && sqlOnlyReads(text, dialect),
+  )
 }
 
 /** The last few are programs, which are judged as invocations of their own. */
@@ -104,11 +107,12 @@ export const SCRIPT_CHECKS = {
     return scripts.length ? scripts.every(sedOnlyReads) : sedOnlyReads(found.operands[0])
   },
   awk: ({ operands }: Arguments) => awkOnlyReads(operands[0]),
-  sql(found: Arguments, stdin?: string): boolean {
+  psql(found: Arguments, stdin?: string): boolean {
     const listings = valuesOf(found, "-l", "--list").map(() => "\\l")
-    return sqlScriptsOnlyRead([...listings, ...valuesOf(found, "-c", "--command", "-e", "--execute")], stdin)
+    return sqlScriptsOnlyRead([...listings, ...valuesOf(found, "-c", "--command")], stdin, "standard")
   },
-  sqlite: ({ operands }: Arguments, stdin?: string) => sqlScriptsOnlyRead(operands.slice(1), stdin),
+  mysql: (found: Arguments, stdin?: string) => sqlScriptsOnlyRead(valuesOf(found, "-e", "--execute"), stdin),
+  sqlite: ({ operands }: Arguments, stdin?: string) => sqlScriptsOnlyRead(operands.slice(1), stdin, "standard"),
   powershell: ({ operands }: Arguments) => operands.length > 0 && powerShellOnlyReads(operands.join(" ")),
   curl: (found: Arguments) =>
     valuesOf(found, "-X", "--request").every((method) => method === "GET" || method === "HEAD") &&

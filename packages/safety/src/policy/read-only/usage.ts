@@ -59,24 +59,37 @@ function flagsIn(word: string, values: string[], isWhole: boolean): Arguments["f
   return names.slice(0, valued + 1).map((name, index) => (index === valued ? { name, value } : { name }))
 }
 
-/** Stops at the subcommand, if the usage has any. Nothing is returned if an unknown word could be a flag. */
+const COMMON_SWITCHES = listOf("-A -g -q --global --json --quiet --no-pager --user --all-namespaces")
+const isSwitch = (flag: string, { only }: Usage) => listOf(only).includes(flag) || COMMON_SWITCHES.includes(flag)
+
+/**
+ * Stops at the subcommand, if the usage has any. Nothing is returned if an unknown word could be a flag,
+ * or if what looks like the subcommand could be a flag's value, as in `npm --loglevel info install`.
+ */
 function split(usage: Usage, words: Words): (Arguments & { rest: Words }) | undefined {
   const { commands } = usage
   const values = listOf(usage.values)
   const found: Arguments = { flags: [], operands: [] }
   let flagsEnded = false
+  let valueAt = -1
   for (let at = 0; at < words.length; at++) {
     const word = words[at]
-    if (word === undefined) return undefined
+    if (word === undefined) {
+      if (flagsEnded && !commands && !usage.operands && !usage.script && !usage.each) continue
+      return undefined
+    }
     if (word === "--" && !flagsEnded) flagsEnded = true
     else if (flagsEnded || !/^-./s.test(word)) {
-      if (commands && (!usage.anywhere || entryFor(commands, word) !== undefined))
+      const mayBeValue = at === valueAt
+      if (commands && mayBeValue && !usage.anywhere && at < words.length - 1) return undefined
+      if (commands && (!usage.anywhere || (!mayBeValue && entryFor(commands, word) !== undefined)))
         return { ...found, rest: words.slice(at) }
       found.operands.push(word)
     } else {
       for (const flag of flagsIn(word, values, usage.whole ?? false)) found.flags.push(flag)
       const last = found.flags.at(-1)
       if (last && last.value === undefined && values.includes(last.name)) last.value = words[++at]
+      else if (last && last.value === undefined && !isSwitch(last.name, usage)) valueAt = at + 1
     }
   }
   return { ...found, rest: [] }

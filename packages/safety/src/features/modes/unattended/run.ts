@@ -1,3 +1,4 @@
+import type { TurnStopping } from "../../../core/events.ts"
 import type { Progress } from "../../../core/outcomes/progress.ts"
 import { count, formatUsd, oneLine } from "../../../core/text.ts"
 import type { ModesSettings } from "../config.ts"
@@ -12,6 +13,10 @@ export class Run {
   readonly tally = new Tally()
   /** Set when a human has said no, even if the turn went on. */
   wasRejected = false
+  /** The turn is over, and background work will start the next. */
+  isWaiting = false
+  /** The main session and those of its subagents that are at work. */
+  readonly working = new Set<string>()
   timer?: Timer
 
   private readonly startedAt = Date.now()
@@ -29,12 +34,20 @@ export class Run {
     return Math.max(0, total - (await this.usdAtStart))
   }
 
+  /** A command may be a server that never ends, so the agent is told to go on until that brings nothing new. */
+  waitsFor({ background, text }: TurnStopping, progress: Progress): boolean {
+    return background === "subagent" || (background === "command" && this.isIdle(progress) && !closingWordsOf(text))
+  }
+
+  /** A human's message starts a new account of progress, and so a new count. */
+  private isIdle(progress: Progress): boolean {
+    return this.atLastStop?.progress === progress && this.atLastStop.advances === progress.advances
+  }
+
   /** Why the agent is left stopped, if it is. */
   reasonToEnd(reply: string, progress: Progress, settings: ModesSettings): string | undefined {
     this.lastReply = reply
-    // A human's message starts a new account of progress, and so a new count.
-    const isIdle = this.atLastStop?.progress === progress && this.atLastStop.advances === progress.advances
-    this.idleContinuations = isIdle ? this.idleContinuations + 1 : 0
+    this.idleContinuations = this.isIdle(progress) ? this.idleContinuations + 1 : 0
     this.atLastStop = { progress, advances: progress.advances }
 
     const words = closingWordsOf(reply)
@@ -49,7 +62,7 @@ export class Run {
 
   nextPrompt(): string {
     this.continuations++
-    return `${this.message || DEFAULT_MESSAGE}\n\n(Sent by unattended mode: nobody is watching. ${HOW_TO_END})`
+    return `${this.message || DEFAULT_MESSAGE}\n\n(Sent by unattended mode: nobody is watching, and this approves nothing that you asked about. ${HOW_TO_END})`
   }
 
   usage(usd: number): string {

@@ -27,6 +27,8 @@ export class Unattended {
   private readonly runs = new Map<string, Run>()
   /** Sessions that a human took back from a process started unattended. */
   private readonly takenBack = new Set<string>()
+  /** Trees that reached a limit. Background work may wake them, and they stay stopped until a human writes. */
+  private readonly halted = new Set<string>()
 
   constructor(private readonly modes: Modes) {}
 
@@ -72,12 +74,14 @@ export class Unattended {
 
   /** Checks the spend before each request, since an agent may never stop by itself. */
   async beforeRequest(sessionID: string, system: string[]): Promise<void> {
-    const run = this.runOf(sessionID)
-    if (!run) return
     const root = this.rootOf(sessionID)
+    if (this.halted.has(root)) return this.modes.context.host.stopTurn(sessionID)
+    const run = this.runs.get(root)
+    if (!run) return
+    run.working.add(sessionID)
     if (sessionID === root) system.push(INSTRUCTIONS)
     const reason = await this.overspent(run, root)
-    if (reason) await this.halt(sessionID, reason)
+    if (reason) await this.halt(root, reason)
   }
 
   afterCall(call: ToolCall & { args: ToolArgs }): void {
@@ -88,6 +92,7 @@ export class Unattended {
   async onEvent(event: SafetyEvent): Promise<void> {
     switch (event.type) {
       case "human.message":
+        this.halted.delete(event.sessionID)
         if (this.startsByItself(event.sessionID)) this.start(event.sessionID, process.env[VARIABLES.message] ?? "")
         return
       case "tool.failed": {
@@ -99,8 +104,7 @@ export class Unattended {
       case "turn.stopping":
         return this.onStopping(event)
       case "turn.ended":
-        if (this.runs.has(event.sessionID)) await this.end(event.sessionID, await this.whyEnded(event))
-        return
+        return this.onTurnEnded(event)
       case "session.deleted":
         return this.end(event.sessionID, "the session was deleted")
       case "plugin.closing":
@@ -113,6 +117,8 @@ export class Unattended {
     const root = event.sessionID
     const run = this.runs.get(root)
     if (!run || event.nextPrompt !== undefined) return
+    run.isWaiting = run.waitsFor(event, outcomes.of(root))
+    if (run.isWaiting) return
     const reason =
       (await this.overruledBy(root)) ??
       run.reasonToEnd(event.text, outcomes.of(root), config.value) ??
@@ -122,8 +128,11 @@ export class Unattended {
     if (this.runs.get(root) === run) event.nextPrompt = run.nextPrompt()
   }
 
-  private async whyEnded({ sessionID, how }: { sessionID: string; how: TurnEnd }): Promise<string> {
-    return (await this.overruledBy(sessionID).catch(() => undefined)) ?? TURN_ENDS[how]
+  private async onTurnEnded({ sessionID, how }: { sessionID: string; how: TurnEnd }): Promise<void> {
+    this.runOf(sessionID)?.working.delete(sessionID)
+    const run = this.runs.get(sessionID)
+    if (!run || (run.isWaiting && how === "finished")) return
+    await this.end(sessionID, (await this.overruledBy(sessionID).catch(() => undefined)) ?? TURN_ENDS[how])
   }
 
   private async overruledBy(root: string): Promise<string | undefined> {
@@ -137,10 +146,11 @@ export class Unattended {
   }
 
   /** A subagent in the background outlives its parent's turn, so it is stopped by itself. */
-  private async halt(sessionID: string, reason: string): Promise<void> {
-    const root = this.rootOf(sessionID)
+  private async halt(root: string, reason: string): Promise<void> {
+    const sessions = new Set([root, ...(this.runs.get(root)?.working ?? [])])
+    this.halted.add(root)
     await this.end(root, reason)
-    for (const id of new Set([root, sessionID])) await this.modes.context.host.stopTurn(id)
+    for (const id of sessions) await this.modes.context.host.stopTurn(id)
   }
 
   private async end(root: string, reason: string): Promise<void> {
