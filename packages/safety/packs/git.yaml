@@ -36,6 +36,7 @@ programs:
         switches: [--mirror, --prune, --force-with-lease, --force-if-includes, --follow-tags, -u]
       stash: { aliases: { -m: --message }, values: [--message] }
       commit|tag|merge|notes: { aliases: { -m: --message, -C: -C, -c: -c }, values: [--message] }
+      commit: { aliases: { -n: --no-verify } }
       tag: { aliases: { -d: --delete } }
       log|diff|show|blame|grep|ls-files: { aliases: { -C: -C, -c: -c }, values: [-S, -G, --grep] }
       clone: { values: [-b, --branch, --depth, -o, --origin, --filter, --reference] }

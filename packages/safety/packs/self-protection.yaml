@@ -50,7 +50,11 @@ rules:
     reason: Removes the safety plugin, or starts an agent that runs without it.
     instead: Tell the user what was refused and why you need it.
     match:
-      - { program: [npm, pnpm, yarn, bun], subcommand: "** uninstall|un|remove|rm|unlink", operands: "@sffmc/safety*" }
+      - {
+          program: [npm, pnpm, yarn, bun],
+          subcommand: "** uninstall|un|r|remove|rm|unlink",
+          operands: "@sffmc/safety*",
+        }
       - { program: opencode, subcommand: [plugin|plugins remove|rm|uninstall|disable, uninstall] }
       - { program: opencode, flags: --pure }
       - {

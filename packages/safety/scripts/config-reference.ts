@@ -18,7 +18,9 @@ export function jsonSchemaText(spec: ConfigSpec<object>): string {
   const properties = Object.fromEntries(
     keysOf(spec).map(({ name, schema, fallback }) => [name, { ...schema, default: fallback }]),
   )
-  const schema = { ...jsonSchemaOf(schemaOf(spec)), title: `${spec.name}.yaml`, properties }
+  // A file of comments alone is null.
+  const whole = { title: `${spec.name}.yaml`, type: ["object", "null"], properties, additionalProperties: false }
+  const schema = { ...jsonSchemaOf(schemaOf(spec)), ...whole }
   return `${JSON.stringify(schema, null, 2)}\n`
 }
 

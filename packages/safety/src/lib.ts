@@ -2,7 +2,7 @@
 import { resolve } from "node:path"
 import { compose } from "./core/compose.ts"
 import type { Feature } from "./core/feature.ts"
-import { type Verdict, verdictOn } from "./features/rules/check.ts"
+import { knownShell, type Verdict, verdictOn } from "./features/rules/check.ts"
 import { openJudge } from "./features/rules/offline.ts"
 import { type Plugin, pluginOf } from "./hosts/index.ts"
 
@@ -33,7 +33,10 @@ export interface JudgingOptions {
 }
 
 /** The gate's verdict under the user's and the project's rules. The command is not run, and nothing is written. */
-export async function judgeCommand(command: string, { cwd = ".", shell }: JudgingOptions = {}): Promise<Verdict> {
+export async function judgeCommand(
+  command: string,
+  { cwd = ".", shell = "bash" }: JudgingOptions = {},
+): Promise<Verdict> {
   if (typeof command !== "string") throw new TypeError("The command must be a string.")
-  return verdictOn(openJudge(resolve(cwd), shell), "bash", { command })
+  return verdictOn(openJudge(resolve(cwd), knownShell(shell)), "bash", { command })
 }

@@ -4,7 +4,8 @@ description: kubectl, Helm, GitOps tools and cluster managers. Deleting one pod 
 programs:
   kubectl:
     names: [oc, k, kubecolor]
-    values: [-n, --namespace, --context, --kubeconfig]
+    aliases: { -n: --namespace }
+    values: [--namespace, --context, --kubeconfig]
     harmless: [--dry-run, -h]
     subcommands: { get: { values: [-o, --output], extractor: pod-list } }
   microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }

@@ -145,7 +145,7 @@ programs:
     extractor: tar
   zip: { values: [-P], extractor: zip }
   unzip: { file_flags: { -d: append }, extractor: unzip }
-  patch: { harmless: [--dry-run], extractor: patch }
+  patch: { values: [-p, -i, -d, -o, -r, -F], harmless: [--dry-run], extractor: patch }
   curl:
     aliases: { -o: --output, -T: --upload-file }
     file_flags: { --output: write, --upload-file: read }

@@ -18,7 +18,9 @@ function parseTime(option: string, text: string): number {
   const [, amount, unit = ""] = /^(\d+)([mhdw])$/.exec(text.toLowerCase()) ?? []
   if (amount) return Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0)
   // A date with no time would be read as UTC.
-  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN
+  const whole = text.length === 10 ? `${text}T${option === "until" ? "23:59:59.999" : "00:00"}` : text
+  const isDate = /^\d{4}-\d\d-\d\d/.test(text) && new Date(text.slice(0, 10)).getUTCDate() === Number(text.slice(8, 10))
+  const time = isDate ? Date.parse(whole) : Number.NaN
   if (Number.isNaN(time))
     throw new UsageError(`--${option} takes an age such as 7d or a date such as 2027-01-31, not "${text}".`)
   return time

@@ -10,6 +10,8 @@ export interface ExampleResult {
   index: number
   example: string
   holds: boolean
+  /** It matches, but an earlier allow of the file lets it through. */
+  isHidden: boolean
 }
 
 /** Examples must hold in any project, so they are tried in an empty one. */
@@ -28,14 +30,17 @@ function callOf(example: string, rule: Rule): [string, Record<string, unknown>] 
 
 /** Tries each rule by itself on its own examples. */
 export function checkExamples(rules: readonly Rule[], { programs }: Choices): ExampleResult[] {
+  const judgeBy = (chosen: readonly Rule[]) =>
+    createJudge({ directory: PROJECT, projectRoot: PROJECT, disk: EMPTY_DISK, user: { rules: chosen, programs } }).judge
+  const judgeByAll = judgeBy(rules)
   return rules.flatMap((rule, ruleIndex) => {
     if (!rule.examples) return []
-    const user = { rules: [rule], programs }
-    const { judge } = createJudge({ directory: PROJECT, projectRoot: PROJECT, disk: EMPTY_DISK, user })
+    const judge = judgeBy([rule])
     return (["match", "pass"] as const).flatMap((kind) =>
       (rule.examples?.[kind] ?? []).map((example, index) => {
         const matches = judge(...callOf(example, rule)).findings.some(({ origin }) => origin === "user")
-        return { rule: ruleIndex, kind, index, example, holds: matches === (kind === "match") }
+        const isHidden = matches && rule.action !== "allow" && judgeByAll(...callOf(example, rule)).action === "allow"
+        return { rule: ruleIndex, kind, index, example, holds: matches === (kind === "match"), isHidden }
       }),
     )
   })

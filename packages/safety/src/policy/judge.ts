@@ -59,7 +59,7 @@ function changesSomething(invocations: readonly Invocation[]): boolean {
 export function createJudge(options: JudgeOptions): Judge {
   const { user = {}, project = {}, unreadable, shell = "bash", disk = realDisk } = options
   const surroundings = surroundingsOf(options.directory, options.projectRoot, disk)
-  const catalogue = new Catalogue(user, { project: surroundings.projectRoot, home: surroundings.landmarks.home })
+  const catalogue = new Catalogue(user, { project: surroundings.projectRoot, home: surroundings.landmarks.home, disk })
   const ownRules = [...compileOwnRules(user, "user", catalogue), ...compileOwnRules(project, "project", catalogue)]
 
   function judge(tool: string, args: Args): Judgement {

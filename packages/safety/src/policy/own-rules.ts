@@ -2,10 +2,11 @@
 import { findingOf } from "./findings.ts"
 import { listOf, type Match, type Rule } from "./format.ts"
 import type { Catalogue } from "./matching/catalogue.ts"
+import type { Grammar } from "./matching/grammar.ts"
 import { wordTest } from "./matching/patterns.ts"
 import { type CompiledRule, compileMatch } from "./matching/rule.ts"
 import { nameOf } from "./paths/spelling.ts"
-import type { Finding, Invocation } from "./types.ts"
+import type { FileEffect, Finding, Invocation } from "./types.ts"
 
 export interface RuleFile {
   rules?: readonly Rule[]
@@ -13,16 +14,28 @@ export interface RuleFile {
   denylist?: readonly string[]
 }
 
+/** `make help deploy` does more than help. */
+const isRehearsal = ({ harmless, operands }: Invocation) => harmless && operands[0] !== "help"
+
 function compileOwnMatch(match: Match, catalogue: Catalogue): CompiledRule["match"] {
   const names = listOf(match.program)
-  if (!names.length) return compileMatch(match, catalogue.setting)
   const fits = wordTest(names.map(nameOf).join("|"))
-  const rest = compileMatch(match, catalogue.setting, catalogue.entryOf(names[0]?.toLowerCase() ?? "").grammar)
+  const isNamed = (invocation: Invocation) => fits(invocation.program) || fits(nameOf(invocation.argv[0] ?? ""))
+  // Each program spells its flags in its own way.
+  const byGrammar = new WeakMap<Grammar, CompiledRule["match"]>()
+  const forAll = match.flags || match.without ? undefined : compileMatch(match, catalogue.setting)
   return (invocation) => {
-    const isNamed = fits(invocation.program) || fits(nameOf(invocation.argv[0] ?? ""))
-    return isNamed && !invocation.harmless ? rest(invocation) : undefined
+    if (names.length && (!isNamed(invocation) || isRehearsal(invocation))) return undefined
+    if (forAll) return forAll(invocation)
+    const { grammar } = catalogue.entryOf(invocation.program)
+    if (!byGrammar.has(grammar)) byGrammar.set(grammar, compileMatch(match, catalogue.setting, grammar))
+    return byGrammar.get(grammar)?.(invocation)
   }
 }
+
+/** An allow that is about files speaks only for the files that it matched. */
+const covers = (first: Finding, effects: readonly FileEffect[]) =>
+  first.action !== "allow" || !first.effects.length || effects.every((effect) => first.effects.includes(effect))
 
 export function compileOwnRules(file: RuleFile, origin: "user" | "project", catalogue: Catalogue): CompiledRule[] {
   const denials = listOf(file.denylist?.length ? { tool: [...file.denylist] } : undefined).map(
@@ -47,16 +60,18 @@ export function ownFindings(
   whole: Invocation,
 ): Finding[] {
   const findings: Finding[] = []
-  const decided = new Set<Invocation>()
+  const decided = new Map<Invocation, Finding>()
   for (const compiled of rules) {
     const { rule, origin } = compiled
     let matched = false
     for (const invocation of invocations) {
       const hit = compiled.match(invocation)
       matched ||= hit !== undefined
-      if (!hit || (origin === "user" && decided.has(invocation))) continue
-      if (origin === "user") decided.add(invocation)
-      findings.push(findingOf(compiled, hit, invocation))
+      const first = origin === "user" ? decided.get(invocation) : undefined
+      if (!hit || (first && covers(first, hit.effects))) continue
+      const finding = findingOf(compiled, hit, invocation)
+      if (origin === "user" && !first) decided.set(invocation, finding)
+      findings.push(finding)
     }
     const spans = !matched && rule.action !== "allow" && listOf(rule.match).some((match) => match.command_match)
     const hit = spans ? compiled.match(whole) : undefined
@@ -72,7 +87,8 @@ export function lift(builtIn: Finding[], own: readonly Finding[]): void {
     ({ invocation }) => invocation,
   )
   for (const finding of builtIn) {
-    if (!allows.get(finding.invocation)?.some(({ rule }) => wordTest(rule)(finding.rule))) continue
+    const lifts = (allow: Finding) => wordTest(allow.rule)(finding.rule) && covers(allow, finding.effects)
+    if (!allows.get(finding.invocation)?.some(lifts)) continue
     finding.action = "allow"
     finding.clearable = false
   }

@@ -7,6 +7,9 @@ import { OPERATIONS, PATH_CLASSES } from "./types.ts"
 
 const PLACES = ["local", "remote", "throwaway"] as const
 
+/** Also tells the reader of config files that no key here may be dropped. */
+const CONDITIONS = { minProperties: 1 }
+
 // Config files turn a lone value into a list before validation; packs are validated as written.
 const oneOrMore = <Item extends z.ZodType>(z: Zod, item: Item) => z.union([z.array(item).min(1), item])
 const texts = (z: Zod) => oneOrMore(z, z.string().min(1))
@@ -34,12 +37,13 @@ function matchSchema(z: Zod): z.ZodType<Match> {
       operands: texts(z).describe("Patterns, one of which must fit an operand after the subcommand."),
       env: texts(z).describe("Variables that the command line must set, such as RAILS_ENV=prod*."),
       place: oneOrMore(z, z.enum(PLACES)).describe("Where the program runs."),
-      files: files.partial().describe("A file that the call touches."),
+      files: files.partial().meta(CONDITIONS).describe("A file that the call touches."),
       command_match: patternSchema(z).describe("A regular expression (RE2) to find in the command."),
       path_outside: z.string().min(1).describe("The call touches a file outside this folder, such as PROJECT_ROOT."),
     })
     .partial()
     .refine((match) => Object.keys(match).length > 0, "needs at least one condition, such as program or tool")
+    .meta(CONDITIONS)
 }
 
 function ruleShape(z: Zod) {
@@ -62,7 +66,7 @@ export function ruleSchema(z: Zod): z.ZodType<Rule> {
 }
 
 function programShape(z: Zod) {
-  const flags = z.array(z.string().startsWith("-"))
+  const flags = z.array(z.string().regex(/^-/, "a flag starts with -"))
   const wraps = z.strictObject({
     skip: z.number().int().min(0).describe("How many operands come before the command."),
     flag: texts(z).describe("Flags whose value is the command, as shell text."),

@@ -6,7 +6,7 @@ const spacedPrograms = Object.entries(programsByPack).map(([name, programs]) => 
 
 export const servicePackNames = (): string[] => Object.keys(programsByPack)
 
-const servicePack = (name: string): Pack => require(`../../packs/services/${name}.yaml`)
+export const servicePack = (name: string): Pack => require(`../../packs/services/${name}.yaml`)
 
 /** The packs that have an entry or a rule for a program. `*` gives those with rules for programs that no pack knows. */
 export function servicePacksFor(program: string): Pack[] {

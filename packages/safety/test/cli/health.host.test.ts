@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import { pathToFileURL } from "node:url"
 import { packageFolder } from "../../src/core/locations.ts"
 import { cli } from "../support/cli.ts"
-import { OPENCODE_2, onBothHosts } from "../support/real-hosts.ts"
+import { OPENCODE_1, OPENCODE_2, onBothHosts, stageOf } from "../support/real-hosts.ts"
 import { scratchFolder, writeConfig, writeFiles } from "../support/scratch.ts"
 
 const list = (folder) =>
@@ -43,6 +43,15 @@ test("health --live follows a re-export, and does not vouch for a gate that is s
   writeConfig("rules", "enabled: false")
   const { stdout, exitCode } = health(OPENCODE_2, "--live")
   expect([stdout, exitCode]).toEqual([expect.stringMatching(/ok +watchdog.*remove `enabled: false`/s), 1])
+})
+
+test("health --live fails where OPENCODE_PURE keeps every plugin out", async () => {
+  await using stage = stageOf(OPENCODE_1)
+  const env = { ...stage.env, SFFMC_OPENCODE: OPENCODE_1.path, OPENCODE_PURE: "1" }
+  expect(cli(["health", "--live"], { cwd: stage.project, env })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining("OPENCODE_PURE"),
+  })
 })
 
 test("health needs no OpenCode, and fails on a broken settings file", () => {

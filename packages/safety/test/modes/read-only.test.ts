@@ -11,6 +11,7 @@ SRC=src/app.ts; wc -l $SRC
 while IFS= read -r line; do echo "$line"; done < a.txt
 git log -1 -- "$(git ls-files | head -1)"
 sqlite3 a.db .tables
+/opt/safety/packages/safety/bin/sffmc-safety.js log
 psql -c '\dt'
 npm -v && npm -g ls --depth 0
 gcloud --project shop compute instances list

@@ -6,10 +6,11 @@ import type { ToolArgs } from "../../core/hooks.ts"
 import { nearest } from "../../core/nearest.ts"
 import { READING_TOOLS } from "../../core/plugin.ts"
 import { count, oneLine, printable } from "../../core/text.ts"
-import { problemsOf, type Verdict, verdictOn } from "../../features/rules/check.ts"
+import { knownShell, problemsOf, type Verdict, verdictOn } from "../../features/rules/check.ts"
 import { rulesConfig } from "../../features/rules/config.ts"
 import { type OfflineJudge, openJudge } from "../../features/rules/offline.ts"
 import { offlineHost } from "../../hosts/offline.ts"
+import { fromOpenCode2 } from "../../hosts/opencode-2/names.ts"
 import { defineCommand, type Report, UsageError } from "../command.ts"
 import { paint } from "../terminal.ts"
 
@@ -57,6 +58,7 @@ function argumentsOf(tool: string, text: string | undefined): ToolArgs {
     )
   }
   if (tool === "bash" && !text?.trim()) throw new UsageError("Give the command to check, in quotes.")
+  if (["read", "write", "edit"].includes(tool) && !text) throw new UsageError("Give the path of the file.")
   return tool === "bash" ? { command: text } : tool === "apply_patch" ? { patchText: text } : { filePath: text }
 }
 
@@ -91,16 +93,15 @@ Exits 0 for allow, 1 for ask or deny, and 2 for a mistake in the arguments.
     if (positionals.length > (examples ? 0 : 1)) {
       throw new UsageError(examples ? "--examples takes no command." : "Put the whole command in one pair of quotes.")
     }
-    if (shell && !/(?:sh|shell|cmd)(?:\.exe)?$/i.test(shell))
-      throw new UsageError(`${shell} is not a shell that is known.`)
     const directory = resolve(cwd)
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`)
     const userFile = draftAt(rules) ?? configPathOf(rulesConfig.name)
     // Importing the reader takes half as long as requiring it on first use.
     if (existsSync(userFile)) await loadConfigReader()
-    const judge = openJudge(directory, shell ?? offlineHost(directory).shell, userFile)
+    const judge = openJudge(directory, shell ? knownShell(shell) : offlineHost(directory).shell, userFile)
     if (examples) return checkFiles(judge)
     const text = positionals[0] === "-" ? await Bun.stdin.text() : positionals[0]
-    return checkCall(judge, tool, argumentsOf(tool, text))
+    const name = fromOpenCode2(tool, {}).tool
+    return checkCall(judge, name, argumentsOf(name, text))
   },
 })

@@ -8,6 +8,7 @@ import { paint } from "../terminal.ts"
 
 const DEFAULT_ROWS = 50
 const SHOWN_RULES = 5
+const FEATURES = ["rules", "watchdog", "auto-max", "eos-stripper", "log-whitelist", "modes", "core"]
 
 const eventOf = ({ event, answer }: AuditRecord) => (answer ? `${event}: ${answer}` : event)
 
@@ -71,6 +72,8 @@ ${FILTER_HELP}
     if (positionals.length) throw new UsageError(`Unexpected argument "${positionals[0]}".`)
     if (values.last !== undefined && !/^[1-9]\d*$/.test(values.last))
       throw new UsageError("--last takes a number above 0.")
+    if (values.feature && !FEATURES.includes(values.feature))
+      throw new UsageError(`--feature takes one of: ${FEATURES.join(", ")}.`)
     const { since, until, projectRoot } = parseFilters(values)
     const records = readAudit().filter(
       ({ time, project, feature, rule }) =>

@@ -5,6 +5,7 @@ import { hostCacheFolder } from "../../core/locations.ts"
 import { messageOf, oneLine } from "../../core/text.ts"
 import type { OpenCode } from "../../hosts/installation/find.ts"
 import type { Listing } from "../../hosts/installation/listings.ts"
+import { escapeFromOwnProcess } from "../../hosts/installation/own-process.ts"
 import { type Server, serve } from "../../hosts/rehearsal/server.ts"
 import { openStage, type StageOptions } from "../../hosts/rehearsal/stage.ts"
 import { progress } from "../terminal.ts"
@@ -65,6 +66,11 @@ export async function checkLive(host: OpenCode, listings: Listing[], switchedOff
   if (!listings.length) {
     const detail = "OpenCode's config does not list the plugin, or its folder is gone: your sessions are not guarded."
     return [{ ...CANARY, result: "failed", detail: `${detail}\nFix: run \`sffmc-safety install\`.` }]
+  }
+  const obstacle = escapeFromOwnProcess([])
+  if (obstacle) {
+    const detail = `With ${obstacle} set, OpenCode loads no plugin: your sessions are not guarded.\nFix: unset it.`
+    return [{ ...CANARY, result: "failed", detail }]
   }
   progress(`Starting OpenCode ${host.version}…`)
   const stage = openStage(host, stageFor(listings))

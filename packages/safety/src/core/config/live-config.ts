@@ -1,4 +1,5 @@
-import { statSync } from "node:fs"
+import { existsSync, lstatSync, statSync } from "node:fs"
+import { dirname } from "node:path"
 import type { z } from "zod"
 import { messageOf } from "../text.ts"
 
@@ -52,17 +53,27 @@ export function fileStamp(path: string): string {
   }
 }
 
+/** A file that the user meant to be there must not pass for no file. */
+function whyAbsent(path: string): { settings?: object; problems: ConfigProblem[] } {
+  if (!existsSync(`${dirname(path)}/`)) return { settings: {}, problems: [] }
+  if (lstatSync(path, { throwIfNoEntry: false }))
+    return { problems: [{ level: "error", text: `${path}: a symlink to a file that does not exist` }] }
+  const misnamed = path.replace(/\.yaml$/, ".yml")
+  const text = `${misnamed}: this file is not read; rename it to end in .yaml`
+  return { settings: {}, problems: existsSync(misnamed) ? [{ level: "warning", text }] : [] }
+}
+
 export function watchConfig<Settings extends object>(
   spec: ConfigSpec<Settings>,
   path: string,
   onProblems?: (problems: readonly ConfigProblem[]) => void,
 ): LiveConfig<Settings> {
   const defaults = { enabled: true, ...spec.defaults }
-  let stamp = ABSENT
+  let stamp: string | undefined
   let hasLoaded = false
 
   function load(): { settings?: Partial<Settings>; problems: ConfigProblem[] } {
-    if (stamp === ABSENT) return { settings: {}, problems: [] }
+    if (stamp === ABSENT) return whyAbsent(path)
     try {
       const { readConfig }: typeof import("./read-config.ts") = reader ?? require("./read-config.ts")
       return readConfig(spec, path)

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs"
-import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument } from "yaml"
+import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument, visit } from "yaml"
 import type { z } from "zod"
 import type { ConfigProblem, ConfigSpec } from "./live-config.ts"
 import { foldKey, type Remark, respell } from "./respell.ts"
@@ -40,6 +40,17 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
   return offset
 }
 
+/** YAML takes `*_delete` for a reference to an anchor. */
+function offsetOfLoneStar(document: Document): number | undefined {
+  let offset: number | undefined
+  visit(document, {
+    Alias(_, alias) {
+      if (!alias.resolve(document)) offset ??= alias.range?.[0]
+    },
+  })
+  return offset
+}
+
 /** Validates YAML text. `value` is missing if there is an error. `file` is only for messages. */
 export function parseYaml<Value>(
   text: string,
@@ -62,6 +73,8 @@ export function parseYaml<Value>(
   if (fenceAt >= 0) return { problems: [problem("error", fenceAt, "``` is a Markdown fence; remove these lines")] }
   const [syntaxError] = document.errors
   if (syntaxError) return { problems: [problem("error", syntaxError.pos[0], syntaxError.message)] }
+  const starAt = offsetOfLoneStar(document)
+  if (starAt !== undefined) return { problems: [problem("error", starAt, "put a value that starts with * in quotes")] }
 
   const remarks: Remark[] = []
   const result = schema.safeParse(respell(document.toJS() ?? {}, jsonSchemaOf(schema), [], remarks))

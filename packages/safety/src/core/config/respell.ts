@@ -32,14 +32,18 @@ function respellScalar(value: unknown, { type, enum: choices }: JsonSchema): unk
 
 function respellMapping(mapping: Record<string, unknown>, schema: JsonSchema, path: PropertyKey[], remarks: Remark[]) {
   const known = Object.keys(schema.properties ?? {})
+  // Without one of its conditions, a rule would match more than was meant.
+  const holdsConditions = schema.minProperties !== undefined
   const result = new Map<string, unknown>()
   for (const [typed, value] of Object.entries(mapping)) {
     const key = known.find((name) => foldKey(name) === foldKey(typed)) ?? typed
     const valueSchema = known.includes(key) ? schema.properties?.[key] : schema.additionalProperties
     const at = [...path, key]
     if (typeof valueSchema !== "object") {
-      const message = `unknown key "${typed}" is ignored; the nearest is "${nearest(typed, known)}"`
-      remarks.push({ level: "warning", path: at, message })
+      const message = `unknown key "${typed}"${holdsConditions ? "" : " is ignored"}; the nearest is "${nearest(typed, known)}"`
+      remarks.push({ level: holdsConditions ? "error" : "warning", path: at, message })
+    } else if (value === null && holdsConditions) {
+      remarks.push({ level: "error", path: at, message: `"${key}" has no value` })
     } else if (result.has(key)) {
       remarks.push({ level: "error", path: at, message: `"${key}" is given twice` })
     } else if (value !== null) {

@@ -25,7 +25,9 @@ function setBy(setter: string, text: string): Ceiling {
  */
 export function ceilingOf(config: LiveConfig<ModesSettings>, commanded: string | undefined): Ceiling {
   const variable = process.env[VARIABLES.level]
-  const byVariable = variable ? setBy(VARIABLES.level, variable) : undefined
+  const byVariable = variable
+    ? setBy(process.env[VARIABLES.launch] ? "sffmc-safety run" : VARIABLES.level, variable)
+    : undefined
   const byCommand = commanded === undefined ? undefined : setBy("/safe-mode level", commanded)
   if (byVariable && byCommand) return isAbove(byVariable.level, byCommand.level) ? byCommand : byVariable
   const chosen = byVariable ?? byCommand

@@ -15,6 +15,12 @@ export interface Verdict {
   problems: string[]
 }
 
+/** A misspelt `pwsh` would be read as bash, and its commands let through. */
+export function knownShell(shell: string): string {
+  if (/(?:^|[\\/])(?:(?:ba|z|da|k|a|c|tc|fi|pw)?sh|powershell|cmd)(?:\.exe)?$/i.test(shell)) return shell
+  throw new Error(`"${shell}" is not a known shell: give bash, pwsh or cmd.`)
+}
+
 export const problemsOf = ({ user, project }: OfflineJudge) =>
   [...user.problems, ...project.problems].map(({ text }) => text)
 

@@ -2,6 +2,7 @@ import { featureConfig } from "../../core/config/feature-config.ts"
 import type { Feature } from "../../core/feature.ts"
 import { judgingService } from "../../core/judging.ts"
 import { mergeHooks } from "../../core/merge-hooks.ts"
+import { count } from "../../core/text.ts"
 import { projectConfig, type RulesSettings, rulesConfig } from "./config.ts"
 import { createGate } from "./gate.ts"
 import { livePolicy, projectFileOf } from "./rule-files.ts"
@@ -31,7 +32,10 @@ export const rules: Feature<RulesSettings> = {
         project.refresh()
         return [...project.problems, ...parts.flatMap((part) => part.problems?.() ?? [])]
       },
-      health: async () => (await Promise.all(parts.map((part) => part.health?.() ?? []))).flat(),
+      async health() {
+        const files = [config, project].map(({ value, path }) => `${count(value.rules.length, "rule")} in ${path}`)
+        return [...files, ...(await Promise.all(parts.map((part) => part.health?.() ?? []))).flat()]
+      },
     }
   },
 }

@@ -7,15 +7,16 @@ import { LOCAL_PACKS } from "../../policy/local-packs.ts"
 import type { Choices } from "../../policy/matching/catalogue.ts"
 import { servicePackNames } from "../../policy/service-packs.ts"
 import type { ProjectSettings, RulesSettings } from "./config.ts"
+import { idleAllows, type Remark, slipsIn } from "./slips.ts"
 
-type Remark = { path: PropertyKey[]; message: string }
+const FAILURES = { match: "the rule does not match its", pass: "the rule matches its pass" }
 
 function failedExamples(rules: readonly Rule[], choices: Choices): Remark[] {
   return checkExamples(rules, choices)
-    .filter(({ holds }) => !holds)
-    .map(({ rule, kind, index, example }) => ({
+    .filter(({ holds, isHidden }) => !holds || isHidden)
+    .map(({ rule, kind, index, example, holds }) => ({
       path: ["rules", rule, "examples", kind, index],
-      message: `the rule ${kind === "match" ? "does not match its" : "matches its pass"} example "${oneLine(example, 100)}"`,
+      message: `${holds ? "an earlier allow lets through this rule's" : FAILURES[kind]} example "${oneLine(example, 100)}"`,
     }))
 }
 
@@ -31,6 +32,8 @@ function unknownPacks({ packs }: RulesSettings): Remark[] {
 
 export const reviewUserFile = (settings: RulesSettings): Remark[] => [
   ...unknownPacks(settings),
+  ...slipsIn(settings.rules, settings.denylist),
+  ...idleAllows(settings.rules),
   ...failedExamples(settings.rules, settings),
 ]
 
@@ -39,6 +42,10 @@ export function reviewProjectFile(settings: ProjectSettings & { enabled?: boolea
   return [
     ...(settings.enabled === false ? ignored(["enabled"]) : []),
     ...settings.rules.flatMap(({ action }, index) => (action === "allow" ? ignored(["rules", index, "action"]) : [])),
-    ...failedExamples(settings.rules, {}),
+    ...slipsIn(settings.rules, settings.denylist),
+    ...failedExamples(
+      settings.rules.map((rule) => (rule.action === "allow" ? { ...rule, action: "ask" } : rule)),
+      {},
+    ),
   ]
 }

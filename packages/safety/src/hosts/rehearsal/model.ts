@@ -87,8 +87,6 @@ function responseOf({ text = [], calls, status }: Reply): Response {
   return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } })
 }
 
-export type ScriptedModel = ReturnType<typeof startModel>
-
 export function startModel(translate: (call: Call) => Call) {
   let script: Step[] = []
   const requests: ModelRequest[] = []

@@ -2,7 +2,7 @@
 import { Scope } from "../../shell/scope.ts"
 import { walkScript } from "../../shell/walk.ts"
 import { isHostConfig, placeOf } from "../paths/classify.ts"
-import { nameOf, resolveWord } from "../paths/spelling.ts"
+import { nameOf, resolveWord, withHome } from "../paths/spelling.ts"
 import type { Invocation } from "../types.ts"
 import type { Analysis } from "./analysis.ts"
 import { Emitter } from "./emitter.ts"
@@ -16,7 +16,7 @@ const textOf = (value: unknown) => (typeof value === "string" ? value : "")
 export function analyseShell(analysis: Analysis, args: Args, shell: string): void {
   const { directory, landmarks } = analysis.surroundings
   const text = textOf(args.command)
-  const workdir = textOf(args.workdir).replace(/^~(?=\/|$)/, () => landmarks.home)
+  const workdir = withHome(textOf(args.workdir), landmarks.home)
   const cwd = workdir ? resolveWord(workdir, directory) : directory
   const windowsShell = /(?:^|[\\/])(pwsh|powershell|cmd)(?:\.exe)?$/i.exec(shell)?.[1]?.toLowerCase()
   if (!windowsShell) return void walkScript(text, new Scope(cwd, new Map()), analysis.machine(LOCAL))
@@ -34,7 +34,7 @@ function spareOtherSettings({ effects: [effect] }: Invocation, args: Args, { sur
 
 function addFiles(tool: string, args: Args, emit: Emitter): void {
   const { home } = emit.analysis.surroundings.landmarks
-  const path = (textOf(args.filePath) || textOf(args.path)).replace(/^~(?=\/|$)/, () => home)
+  const path = withHome(textOf(args.filePath) || textOf(args.path), home)
   if (tool === "read") {
     if (!emit.analysis.changes.isFolder(emit.resolve(path))) emit.file("read", path)
   } else if (tool === "grep") {
@@ -54,7 +54,11 @@ const wordsOfName = (tool: string) => tool.split(/[_.-]+|(?<=[a-z])(?=[A-Z])/)
 
 export function analyseTool(analysis: Analysis, tool: string, args: Args): void {
   const { directory } = analysis.surroundings
-  const invocation = bareInvocation(tool, [tool, textOf(args.filePath)].join(" ").trim(), directory)
+  const invocation = bareInvocation(
+    tool,
+    [tool, textOf(args.filePath ?? args.url ?? args.path)].join(" ").trim(),
+    directory,
+  )
   invocation.operands = wordsOfName(tool)
   analysis.add(invocation, [])
   addFiles(tool, args, new Emitter(analysis, invocation, LOCAL, directory))

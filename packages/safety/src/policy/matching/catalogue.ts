@@ -2,8 +2,9 @@
 import { listOf, type Match, type Pack, type Program, type Rule } from "../format.ts"
 import { LOCAL_PACKS, TABLES } from "../local-packs.ts"
 import { servicePacksFor } from "../service-packs.ts"
+import type { RuleSetting } from "./files.ts"
 import { Grammar } from "./grammar.ts"
-import { type CompiledRule, compileMatch, type RuleSetting } from "./rule.ts"
+import { type CompiledRule, compileMatch } from "./rule.ts"
 
 export interface Entry {
   /** The main name. */

@@ -1,16 +1,11 @@
 // Compiles a rule's `match` into a function.
 import { compilePattern } from "../../core/user-pattern.ts"
 import { shown } from "../../shell/unknown.ts"
-import { type FileMatch, listOf, type Match, type Rule } from "../format.ts"
-import { resolveWord, within } from "../paths/spelling.ts"
+import { listOf, type Match, type Rule } from "../format.ts"
 import type { FileEffect, Finding, Invocation } from "../types.ts"
+import { fileTest, outsideTest, type RuleSetting } from "./files.ts"
 import type { Grammar } from "./grammar.ts"
 import { flagTest, subcommandTest, type Test, wordTest } from "./patterns.ts"
-
-export interface RuleSetting {
-  project: string
-  home: string
-}
 
 export interface Hit {
   effects: readonly FileEffect[]
@@ -25,44 +20,6 @@ export interface CompiledRule {
   match(invocation: Invocation): Hit | undefined
 }
 
-function pathTest(pattern: string, { project, home }: RuleSetting): Test<FileEffect> {
-  const picomatch: typeof import("picomatch") = require("picomatch")
-  const isName = !pattern.replace(/\/$/, "").includes("/") && pattern !== "~"
-  const fromHome = pattern === "~" || pattern.startsWith("~/")
-  const base = fromHome ? home : isName || /^(?:\/|\*\*|[a-z]:)/i.test(pattern) ? "" : project
-  const relative = pattern.replace(/^~\/?|^\.\//, "").replace(/\/$/, "") || "**"
-  const glob = isName ? `**/${relative}` : relative
-  const fits = picomatch([glob, `${glob}/**`], { dot: true })
-  const start = resolveWord(picomatch.scan(glob).base, base || "/")
-  return ({ path, glob: tail, recursive }) => {
-    if (path === undefined) return false
-    const rest = base ? within(base, path) : path
-    if (rest !== undefined && fits(tail ? `${rest}/${tail}`.replace(base ? /^\// : "", "") : rest || ".")) return true
-    // Deleting a folder takes what the pattern names inside it.
-    return recursive && (tail === undefined || tail === "*") && within(path, start) !== undefined
-  }
-}
-
-function fileTest(files: FileMatch, setting: RuleSetting): Test<FileEffect> {
-  const operations = listOf(files.operation)
-  const classes = listOf(files.class)
-  const paths = listOf(files.path).map((pattern) => pathTest(pattern, setting))
-  return (effect) =>
-    (!classes.length || classes.includes(effect.class)) &&
-    (!operations.length || operations.includes(effect.operation)) &&
-    (files.recursive === undefined || files.recursive === effect.recursive) &&
-    (files.exists === undefined || files.exists === effect.exists) &&
-    (!paths.length || paths.some((fits) => fits(effect)))
-}
-
-function outsideTest(word: string, { project, home }: RuleSetting): Test<FileEffect> {
-  const folder = resolveWord(
-    word.replace(/^\$?\{?PROJECT_ROOT\}?/, ".").replace(/^~/, () => home),
-    project,
-  )
-  return ({ path }) => path === undefined || within(folder, path) === undefined
-}
-
 function envTest(pattern: string): Test<Invocation> {
   const alternatives = pattern.split("|").map((alternative) => {
     const [name = "", value = "*"] = alternative.split(/=(.*)/s)
@@ -73,7 +30,11 @@ function envTest(pattern: string): Test<Invocation> {
 
 function commandTest(source: string): Test<Invocation> {
   const pattern = compilePattern(source)
-  return ({ text, program, argv }) => pattern.test(text) || pattern.test(shown([program, ...argv.slice(1)].join(" ")))
+  return ({ tool, text, program, argv, effects }) => {
+    const others =
+      tool === "bash" ? [shown([program, ...argv.slice(1)].join(" "))] : effects.map(({ word }) => `${tool} ${word}`)
+    return pattern.test(text) || others.some((other) => pattern.test(other))
+  }
 }
 
 /** OpenCode 2's names, and the patch tool that some models get in place of `write` and `edit`. */
@@ -88,19 +49,31 @@ const TOOL_NAMES: Record<string, string> = {
 const toolTest = (pattern: string) =>
   wordTest([pattern, ...pattern.split("|").map((name) => TOOL_NAMES[name.toLowerCase()] ?? name)].join("|"))
 
+/** `-rf` and `-delete` hold as typed, and the first also with its letters apart. */
+function flagCondition(pattern: string, grammar: Grammar | undefined): Test<Invocation> {
+  const fits = flagTest(pattern, grammar?.spell)
+  const words = pattern.split("|").filter((flag) => /^-[a-z]{2,}$/i.test(flag))
+  if (!words.length) return ({ flags }) => fits(flags)
+  const clusters = words.map((word) => [...word.slice(1)].map((letter) => flagTest(`-${letter}`, grammar?.spell)))
+  return ({ flags, argv }) =>
+    fits(flags) ||
+    words.some((word) => argv.includes(word)) ||
+    clusters.some((letters) => letters.every((has) => has(flags)))
+}
+
 function conditionsOf(match: Match, grammar: Grammar | undefined): Test<Invocation>[] {
   const conditions: Test<Invocation>[] = listOf(match.env).map(envTest)
   const tools = listOf(match.tool).map(toolTest)
   const places = listOf(match.place)
   // A flag's spelling may depend on the subcommand, and a rule's first word is that.
   const inner = grammar?.under(listOf(match.subcommand)[0]?.split(" ")[0] ?? "") ?? grammar
-  const needed = listOf(match.flags).map((pattern) => flagTest(pattern, inner?.spell))
-  const barred = listOf(match.without).map((pattern) => flagTest(pattern, inner?.spell))
+  const needed = listOf(match.flags).map((pattern) => flagCondition(pattern, inner))
+  const barred = listOf(match.without).map((pattern) => flagCondition(pattern, inner))
   const exceptions = listOf(match.except).map(subcommandTest)
   if (tools.length) conditions.push(({ tool }) => tools.some((fits) => fits(tool)))
   if (places.length) conditions.push(({ place }) => places.includes(place))
-  if (needed.length) conditions.push(({ flags }) => needed.every((fits) => fits(flags)))
-  if (barred.length) conditions.push(({ flags }) => !barred.some((fits) => fits(flags)))
+  if (needed.length) conditions.push((invocation) => needed.every((fits) => fits(invocation)))
+  if (barred.length) conditions.push((invocation) => !barred.some((fits) => fits(invocation)))
   if (exceptions.length) conditions.push((invocation) => exceptions.every((fit) => fit(invocation) < 0))
   if (match.command_match) conditions.push(commandTest(match.command_match))
   return conditions

@@ -26,7 +26,7 @@ const CACHE_ANYWHERE =
   /\/(?:node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.parcel-cache|\.turbo|\.next|\.DS_Store)(?:\/|$)|\.pyc$|^\/var\/(?:cache\/|lib\/apt\/lists)/
 
 /** A project's own rules, and the host's config, which is what loads the plugin. */
-const GUARD_FILE = /\/\.sffmc(?:\/|$)|\/opencode\.jsonc?$|opencode\/plugins?\/[^/]*(?:sffmc|safety)/i
+const GUARD_FILE = /\/\.sffmc(?:\/|$)|\/opencode(?:\.jsonc?|\/config\.json)$|opencode\/plugins?\/[^/]*(?:sffmc|safety)/i
 const GIT_DATA = /\/\.git(?:$|\/(?!hooks|info\/|config$|.*\.lock$|[A-Z_]*MSG$))/
 
 function inHome(rest: string): PathClass {

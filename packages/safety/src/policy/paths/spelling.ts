@@ -32,6 +32,8 @@ export function resolveWord(word: string, cwd: string): string {
   return tidy(childOf(cwd, cwd[1] === ":" ? word.replaceAll("\\", "/") : word))
 }
 
+export const withHome = (word: string, home: string) => word.replace(/^~(?=$|[\\/])/, () => home)
+
 export const childOf = (folder: string, name: string) => (folder === "/" ? `/${name}` : `${folder}/${name}`)
 export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1)
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/"))) || "/"

@@ -43,11 +43,13 @@ export function whyProgramMayChange(invocation: Invocation): string | undefined 
   if (tool !== "bash")
     return READING_TOOLS.has(tool) || DELEGATING_TOOLS.has(tool) ? undefined : `${tool} is not a tool that only reads`
   if (!program) return undefined
-  const untrusted = whyUntrusted(invocation)
+  // Our own command line is often started by its path.
+  const isOurs = program === "sffmc-safety"
+  const untrusted = !isOurs && whyUntrusted(invocation)
   if (untrusted) return untrusted
   if (wraps && wrapperOnlyPassesOn(invocation)) return undefined
 
-  const name = basename(argv[0] ?? "").toLowerCase()
+  const name = isOurs ? program : basename(argv[0] ?? "").toLowerCase()
   const entry = entryFor(programs as Table, name)
   if (entry === undefined) return `${name} is not known to only read`
   const words = argv.slice(1).map((word) => (isKnown(word) ? word : undefined))

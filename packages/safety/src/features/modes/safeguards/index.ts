@@ -1,5 +1,6 @@
 import { delimiter, resolve } from "node:path"
 import { homeFolder } from "../../../core/locations.ts"
+import { withHome } from "../../../policy/paths/spelling.ts"
 import { isSwitchedOn, type ModesSettings, VARIABLES } from "../config.ts"
 import type { Modes } from "../modes.ts"
 import type { SafeguardsFile } from "./file.ts"
@@ -9,11 +10,7 @@ const SHOWN_PROBLEMS = 3
 /** Read once for each version of modes.yaml, so that a file which the agent writes later does not count. */
 const loaded = new WeakMap<ModesSettings, SafeguardsFile[]>()
 
-export const resolveFolder = (folder: string, base: string) =>
-  resolve(
-    base,
-    folder.replace(/^~(?=$|[\\/])/, () => homeFolder()),
-  )
+export const resolveFolder = (folder: string, base: string) => resolve(base, withHome(folder, homeFolder()))
 
 export function readSafeguards(settings: ModesSettings, projectRoot: string): SafeguardsFile[] {
   const folders = [

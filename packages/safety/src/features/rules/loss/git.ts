@@ -51,7 +51,7 @@ export async function git(cwd: string, args: readonly string[], options: GitOpti
   })
   const [output, errors, code] = await Promise.all([
     into ? "" : new Response(child.stdout as ReadableStream).text(),
-    child.stderr.text(),
+    new Response(child.stderr).text(),
     child.exited,
   ])
   signal?.throwIfAborted()

@@ -2,6 +2,7 @@
 import { UNKNOWN } from "../../../shell/unknown.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
+import { withHome } from "../../paths/spelling.ts"
 
 export const chmod: LocalExtractor = ({ program, operands, flags }, emit) => {
   // A mode such as `-w` has been read as a flag.
@@ -50,7 +51,8 @@ export const unzip: LocalExtractor = ({ flags }, emit) => {
   if (flags.has("-o")) emit.mayReplace(flags.get("-d")?.at(-1) ?? ".")
 }
 
-export const patch: LocalExtractor = ({ flags }, emit) => {
+export const patch: LocalExtractor = ({ operands: [file], flags }, emit) => {
+  if (file) emit.file("edit", file)
   if (flags.has("-R") || flags.has("--reverse")) emit.mayReplace(".")
 }
 
@@ -83,10 +85,6 @@ export const zip: LocalExtractor = ({ argv, operands: [archive, ...members], fla
 export const upload: LocalExtractor = ({ argv }, emit) => {
   for (const word of argv) {
     const file = /^(?:-[dF]|--[\w-]+=)?(?:[\w-]*=?@|[\w-]+=<|file:\/\/)([^;]+)/.exec(word)?.[1]
-    if (file && file !== "-")
-      emit.file(
-        "read",
-        file.replace(/^~/, () => emit.analysis.surroundings.landmarks.home),
-      )
+    if (file && file !== "-") emit.file("read", withHome(file, emit.analysis.surroundings.landmarks.home))
   }
 }

@@ -84,8 +84,11 @@ const COMMAND_START =
   /^(?:-- [a-z][\w-]*|git [-a-z][\w-]*|rm -[a-zA-Z]*[rRf][a-zA-Z]*|(?:ba|z|da)?sh -[a-z]*c|find [./~].*)$/
 const LAST_COMMAND_START = 8
 
-/** No table knows the program, so it may be one more wrapper. */
+const GUARD_CONFIG = /(?:^|\/)(?:opencode\.jsonc?|(?:SFFMC|\.sffmc)\/[\w-]+\.yaml)$/
+
+/** No table knows the program, so it may be one more wrapper, or one more editor of config files. */
 export const unlistedProgram: LocalExtractor = ({ argv }, emit) => {
+  for (const word of argv) if (GUARD_CONFIG.test(word)) emit.file("edit", word)
   for (let at = 1; at < Math.min(argv.length - 1, LAST_COMMAND_START); at++) {
     if (COMMAND_START.test(`${argv[at]} ${argv[at + 1]}`)) return emit.argv(argv.slice(at + Number(argv[at] === "--")))
   }

@@ -20,7 +20,10 @@ const SHOWS_NO_LINES = ["--quiet", "--count", "--files-with-matches", "--files-w
 export const grep: LocalExtractor = (invocation, emit) => {
   const { flags } = invocation
   if (SHOWS_NO_LINES.some((flag) => flags.has(flag)) || (flags.has("-o") && listsNames(invocation))) return
-  for (const word of filesOf(invocation)) emit.file("read", word)
+  const recursive = invocation.program !== "grep" || flags.has("-r") || flags.has("-R") || flags.has("--recursive")
+  const files = filesOf(invocation)
+  if (recursive && !files.length && invocation.stdin === undefined) emit.file("read", ".", { recursive })
+  for (const word of files) emit.file("read", word, { recursive })
   for (const glob of flags.get("--include") ?? []) if (!glob.startsWith("!")) emit.file("read", `**/${glob}`)
 }
 

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs"
 import { basename } from "node:path"
 import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
+import { globTest } from "../../../../policy/paths/glob.ts"
 import type { FileEffect } from "../../../../policy/types.ts"
 import { isToolFile, isToolFolder } from "./disposable.ts"
 import type { Survey } from "./survey.ts"
@@ -10,15 +11,7 @@ import { statsOf, walk } from "./walk.ts"
 async function matchesOf(folder: string, glob: string, recursive: boolean, survey: Survey): Promise<string[]> {
   const name = basename(glob)
   if (isToolFile(name) || isToolFolder(name) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return []
-  const { default: picomatch } = await import("picomatch")
-  const fits = picomatch(glob.replace(/[()|]/g, "\\$&"), {
-    dot: true,
-    nocase: true,
-    noextglob: true,
-    nobrace: true,
-    nonegate: true,
-    posix: true,
-  })
+  const fits = globTest(glob, { nocase: true, nobrace: true, posix: true })
   const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length
   const matches: string[] = []
   const inside = (path: string) => path.slice(folder.length + 1)

@@ -1,0 +1,142 @@
+// The user's and the project's rules.yaml, through the whole gate. No call is run.
+import { describe, expect, test } from "bun:test"
+import { symlinkSync } from "node:fs"
+import { join } from "node:path"
+import { rules } from "../../src/features/rules/index.ts"
+import { harness } from "../support/harness.ts"
+import { scratchFolder, writeConfig, writeFiles } from "../support/scratch.ts"
+
+function gateWith(user, project = undefined) {
+  const files = { "keep/prod.db": "", "keep/a.txt": "", "src/a.ts": "", "real/a.md": "", "app/(auth)/page.tsx": "" }
+  const directory = scratchFolder({ ...files, ...(project && { ".sffmc/rules.yaml": project }) })
+  symlinkSync("real", join(directory, "data"))
+  symlinkSync(scratchFolder({ "b.md": "" }), join(directory, "elsewhere"))
+  if (user !== undefined) writeConfig("rules", user)
+  const gate = harness([rules], { directory, answer: { kind: "yes" } })
+  async function verdict(call) {
+    const [tool, args] = typeof call === "string" ? ["bash", { command: call }] : call
+    if (await gate.before(tool, args)) return "deny"
+    return gate.prompts.splice(0).length ? "ask" : "allow"
+  }
+  return { verdict, told: () => gate.notices.map(({ text }) => text).join("\n"), gate }
+}
+
+const write = (filePath) => ["write", { filePath, content: "" }]
+const read = (filePath) => ["read", { filePath }]
+const patch = (path) => ["apply_patch", { patchText: `*** Update File: ${path}` }]
+
+test.each([
+  ['{ tool: bash, command_match: "^make deploy" }', ["cd a && sudo make deploy"], ["echo make deploy"]],
+  ["{ command_match: 'curl.*\\| *jq' }", ["curl x | jq ."], ["curl x"]],
+  [
+    "{ tool: write, command_match: lock }",
+    [write("yarn.lock"), patch("yarn.lock")],
+    [write("a.ts"), read("yarn.lock")],
+  ],
+  [
+    "{ tool: webfetch, command_match: internal }",
+    [["webfetch", { url: "https://internal.example" }]],
+    [["webfetch", {}]],
+  ],
+  ["{ path_outside: PROJECT_ROOT }", [write("../x"), read("elsewhere/b.md"), "cat /etc/hosts"], [write("src/b.ts")]],
+  ["{ program: make }", ["make", "make help deploy"], ["make --help"]],
+  ["{ program: [docker, git], subcommand: push, flags: -f }", ["git push --force"], ["git push"]],
+  ["{ program: rm, flags: -rf }", ["rm -rf none", "rm -f --recursive none"], ["rm -f none"]],
+  ["{ program: find, flags: -delete }", ["find none -delete"], ["find none"]],
+  ["{ program: kubectl, flags: --namespace=prod }", ["kubectl -n prod get pods"], ["kubectl -n dev get pods"]],
+  ["{ program: rails, env: RAILS_ENV=prod* }", ["RAILS_ENV=production rails c"], ["rails c"]],
+  [
+    "{ files: { operation: delete, path: keep/prod.db } }",
+    ["rm keep/*.db", "rm */*", "find . -name '*.db' -delete", "rm -r keep"],
+    ["rm keep/*.txt", "rm -r src"],
+  ],
+  ["{ files: { operation: delete, path: '*.sql|*.db' } }", ["rm -r keep", "rm new.sql"], ["rm -r src"]],
+  [
+    "{ files: { operation: read, path: 'keep/**' } }",
+    ["cat */a.txt", "grep -r x .", "rg x"],
+    ["grep -r x src", "ls | rg x"],
+  ],
+  ["{ files: { path: 'data/**' } }", [write("data/a.md"), write("real/a.md")], [write("src/a.ts")]],
+  ["{ files: { path: 'real/**' } }", ["cat data/a.md"], ["cat src/a.ts"]],
+  ["{ files: { path: 'app/(auth)/*.tsx' } }", [write("app/(auth)/page.tsx")], [write("app/auth/page.tsx")]],
+  ["{ files: { path: [$HOME/notes/**, PROJECT_ROOT/src/*.ts] } }", ["cat ~/notes/a", "cat src/a.ts"], ["cat notes/a"]],
+])("a deny on %s", async (match, denied, passed) => {
+  const { verdict, told } = gateWith(`version: 1\nrules:\n  - { action: deny, match: ${match} }`)
+  for (const call of denied) expect([call, await verdict(call)]).toEqual([call, "deny"])
+  for (const call of passed) expect([call, await verdict(call)]).not.toEqual([call, "deny"])
+  expect(told()).toBe("")
+})
+
+describe("which rule wins", () => {
+  test("the first that matches, for each program; an allow lifts a built-in rule only by its id", async () => {
+    const { verdict } = gateWith(`rules:
+      - { action: allow, match: { program: make, subcommand: test } }
+      - { id: git.force-push, action: allow, match: { program: git, subcommand: "push * me/* $" } }
+      - { action: allow, match: { program: dropdb } }
+      - { action: deny, match: { program: make } }`)
+    const calls = ["make test", "make test && make", "git push -f o me/a", "git push -f o main me/a", "dropdb shop"]
+    const verdicts = []
+    for (const call of calls) verdicts.push(await verdict(call))
+    expect(verdicts).toEqual(["allow", "deny", "allow", "ask", "ask"])
+  })
+
+  test("an allow about files covers only those files", async () => {
+    const { verdict } = gateWith(`rules:
+      - { action: allow, match: { files: { path: "src/**" } } }
+      - { action: deny, match: { files: { path: "keep/**" } } }`)
+    expect(await verdict("cp src/a.ts keep/new.ts")).toBe("deny")
+  })
+
+  test("a project's file only tightens", async () => {
+    const { verdict, told } = gateWith(
+      "rules: [{ id: git.force-push, action: allow, match: { program: git, subcommand: push * me } }]",
+      `enabled: false
+denylist: [webfetch]
+rules:
+  - { id: fs.wipe-home, action: allow, match: { program: rm } }
+  - { action: ask, match: { program: git } }`,
+    )
+    const verdicts = [await verdict("rm -rf ~"), await verdict("git push -f o me"), await verdict(["webfetch", {}])]
+    expect(verdicts).toEqual(["deny", "ask", "deny"])
+    expect(told()).toContain("can only tighten")
+  })
+})
+
+describe("a file with a mistake", () => {
+  test.each([
+    ["{ action: deny, match: { program: git push } }", "program cannot match"],
+    ["{ action: deny, match: { subcommand: push --force } }", "flags go under flags"],
+    ["{ action: deny, match: { flags: --context prod } }", "flags cannot match"],
+    ['{ action: deny, match: { command_match: "\\bmake" } }', "backspace"],
+    ["{ id: git.forcepush, action: allow, match: { program: git } }", "this allow does nothing"],
+    ["{ action: allow, match: { program: git, operand: a } }", 'unknown key "operand"; the nearest is "operands"'],
+    ["{ action: allow, match: { program: git, operands: } }", '"operands" has no value'],
+    ["{ action: deny, match: { tool: *_delete } }", "starts with * in quotes"],
+    ["{ action: deny, match: { program: a }, examples: { match: [b] } }", "does not match its example"],
+  ])("%s is reported with its line", (rule, message) => {
+    expect(gateWith(`rules:\n  - ${rule}`).told()).toMatch(new RegExp(`rules.yaml:2: .*${RegExp.escape(message)}`))
+  })
+
+  test("a deny behind an allow is reported", () => {
+    const { told } = gateWith(`rules:
+      - { action: allow, match: { program: git } }
+      - { action: deny, match: { program: git, subcommand: push }, examples: { match: [git push] } }`)
+    expect(told()).toContain("rules.yaml:3: an earlier allow")
+  })
+
+  test("broken at start, changes ask; broken later, the last good version holds", async () => {
+    const { verdict } = gateWith("rules: [")
+    expect([await verdict("ls"), await verdict("make")]).toEqual(["allow", "ask"])
+    writeConfig("rules", "rules: [{ action: deny, match: { program: make } }]")
+    expect([await verdict("touch a"), await verdict("make")]).toEqual(["allow", "deny"])
+    writeConfig("rules", "rules: [")
+    expect([await verdict("touch a"), await verdict("make")]).toEqual(["allow", "deny"])
+  })
+
+  test("a misnamed file and a dangling link are not taken for no file", async () => {
+    const folder = writeFiles(join(process.env.HOME, ".config/SFFMC"), { "rules.yml": "" })
+    expect(gateWith().told()).toContain("rules.yml: this file is not read")
+    symlinkSync("gone.yaml", join(folder, "rules.yaml"))
+    expect(await gateWith().verdict("make")).toBe("ask")
+  })
+})
