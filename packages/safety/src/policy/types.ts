@@ -53,8 +53,11 @@ export interface Exposure {
   folder: string
   /** A pattern for their names. */
   name: string
-  /** The folder itself may go, with its ignored files. */
-  isWhole?: boolean
+  /**
+   * What is in reach: uncommitted files; ignored files too, but not ignored folders; the whole folder; or the whole of
+   * each worktree that has this name.
+   */
+  reach: "uncommitted" | "ignored" | "folder" | "worktrees"
 }
 
 /** One program that would run, or one call of another tool. Words may hold `UNKNOWN`, and globs are not expanded. */

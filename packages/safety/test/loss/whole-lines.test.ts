@@ -26,8 +26,20 @@ test.each([
   ["saves", "echo CANARY > 1.jpg && echo 2 > 2.jpg", "mv 1.jpg pics; mv 2.jpg pics"],
   ["saves", `${UNTRACKED} && mkdir more all && echo 2 > more/x.csv`, "mv data/*.csv all/ && mv more/*.csv all/"],
   ["asks", MODIFIED, "git mv src/a.ts src/c.ts && rm src/c.ts"],
+  [
+    "asks",
+    `git branch old && ${UNTRACKED} && echo data >> .gitignore && git commit -qam i`,
+    "git switch -q old && git clean -qfd",
+  ],
 
   // Targets that only running would tell
+  ["saves", MODIFIED, "git clone -q . up && cp -r up/* . && rm -rf up"],
+  ["saves", `${MODIFIED} && mkdir n && touch n/z.ts`, "echo 1 > n/a.ts && mv n/* src/"],
+  ["saves", "echo 1 > l.db && tar cf .git/b.tar l.db && echo CANARY > l.db", "tar xf .git/b.tar"],
+  ["saves", `${WORKTREE} && echo CANARY >> trees/w/notes.md`, "cd trees/w && git diff | git apply -R"],
+  ["saves", `${WORKTREE} && echo CANARY > trees/w/l.db`, "git worktree remove w"],
+  ["saves", `${UNTRACKED} && git config clean.requireForce false`, "git clean -qd"],
+  ["asks", MODIFIED, "git checkout-index -af"],
   ["saves", MODIFIED, "for f in $(git diff --name-only); do git show HEAD:$f > $f; done"],
   ["saves", MODIFIED, "git checkout -q $(git diff --name-only)"],
   ["saves", MODIFIED, "git diff | git apply -R"],
@@ -72,7 +84,13 @@ test.each([
   "git fetch --prune; git branch -D kept",
   "git add -A && git reset --hard",
   "git stash && git clean -fd",
-  'git checkout "$BRANCH" && tar xf a.tar && echo x > "$OUT"',
+  'git checkout "$BRANCH" && tar xOf a.tar && echo x > "$OUT"',
+  "git checkout kept && git reset --hard main",
+  "git merge --abort; git reset --hard kept",
+  "git reset src/a.ts && git checkout src/a.ts",
+  "git checkout -b fresh && git branch -D kept",
+  "git stash; git stash pop; rm -rf dist *.log",
+  "git worktree add w && git worktree remove --force w",
 ])("with nothing uncommitted, `%s` is neither asked about nor saved", async (line) => {
   expect(await project("git branch kept && echo A=1 > .env").verdict(line)).toBe("allow")
 })
@@ -83,4 +101,56 @@ test("a removed worktree comes back as a worktree", async () => {
   sh("git worktree remove -f trees/w")
   await command("restore", "last")
   expect(sh("git -C trees/w status --short")).toBe(" M notes.md\n")
+})
+
+const ON_FEATURE = "git switch -qc feat && git commit -q --allow-empty -m work"
+const PUSHED = `${ON_FEATURE} && git update-ref refs/remotes/origin/feat feat`
+const ONE_COMMIT = /1 commit on no other ref/
+
+test.each([
+  [ON_FEATURE, "git checkout main && git checkout -B feat", ONE_COMMIT],
+  [ON_FEATURE, "git checkout main && git branch -M feat", ONE_COMMIT],
+  [`${ON_FEATURE} && git switch -q main`, "git checkout feat && git reset --hard HEAD~1", ONE_COMMIT],
+  [`${ON_FEATURE} && git branch twin`, "git branch -d twin && git reset --hard main", ONE_COMMIT],
+  [PUSHED, "git reset --hard main && git push --force-with-lease", ONE_COMMIT],
+  [PUSHED, "git reset --hard main", /^allow$/],
+  // These lose something only if their first part fails.
+  [`git tag start && ${ON_FEATURE}`, "git checkout main; git reset --hard start", /^save$/],
+  [ON_FEATURE, "git branch backup; git reset --hard main", /^save$/],
+  [`${MODIFIED} && ${UNTRACKED}`, "git stash -u; git reset --hard; git clean -fd", /^save$/],
+  ["git branch other && echo A=1 > .env", "git reset --hard other && git clean -fd", /^save$/],
+  [UNTRACKED, "git stash && git clean -fd", /1 untracked file/],
+  [`${MODIFIED} && echo x >> notes.md`, "git stash push notes.md && git reset --hard", /src\/a\.ts/],
+  [UNTRACKED, "git add src && git checkout .", /^allow$/],
+])("after `%s`, `%s`", async (setup, line, expected) => {
+  expect(await project(setup).verdict(line)).toMatch(expected)
+})
+
+test("a precaution is not repeated, and `restore last` passes over one that was not needed", async () => {
+  const { agent, verdict, command, sh } = project(`${MODIFIED} && ${UNTRACKED}`)
+  await agent("bash", { command: "rm data/x.csv" })
+  expect([await verdict("tar xf a.tar"), await verdict("tar xf a.tar")]).toEqual(["save", "allow"])
+  await command("restore", "last")
+  expect(sh("cat data/x.csv")).toBe("CANARY\n")
+})
+
+test("files and commits come back after their worktree has gone, and the reply says what did not", async () => {
+  const setup = `${WORKTREE} && cd trees/w && git commit -q --allow-empty -m work && ${MODIFIED} && git add -A`
+  const { agent, command, sh } = project(setup, { answer: { kind: "yes" } })
+  await agent("bash", { command: "git -C trees/w reset -q --hard main" })
+  sh("git worktree remove trees/w")
+  expect(await command("restore", "last")).toMatchObject({
+    failed: true,
+    reply: expect.stringContaining("Not restored: staged changes"),
+  })
+  expect(sh("git log -1 --format=%s w; git status --short; tail -1 trees/w/src/a.ts")).toBe("work\nCANARY\n")
+})
+
+test("an annotated tag comes back with its message", async () => {
+  const setup = `${ON_FEATURE} && git tag -am note v1 && git switch -q main && git branch -qD feat`
+  const { agent, command, sh } = project(setup, { answer: { kind: "yes" } })
+  await agent("bash", { command: "git tag -d v1" })
+  sh("git reflog expire --expire=now --all && git gc -q --prune=now")
+  await command("restore", "last")
+  expect(sh("git tag -l --format='%(objecttype) %(subject)'")).toBe("tag note\n")
 })

@@ -10,6 +10,8 @@ export class Changes {
   readonly absent: string[] = []
   /** Folders that they make (true), and paths that they remove (false). */
   readonly #made = new Map<string, boolean>()
+  /** Folders that they write files in. */
+  readonly #filled = new Set<string>()
   readonly #standIns: { path: string; original: string; isLink: boolean }[] = []
 
   constructor(
@@ -26,6 +28,14 @@ export class Changes {
       this.budget.spend(1, folder.length)
       this.#made.set(folder, true)
     }
+  }
+
+  noteWritten(path: string): void {
+    this.#filled.add(parentOf(path))
+  }
+
+  mayHaveFilled(folder: string): boolean {
+    return this.#filled.has(folder)
   }
 
   noteRemoved(path: string): void {

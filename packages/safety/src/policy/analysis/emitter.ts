@@ -4,7 +4,7 @@ import { walkScript } from "../../shell/walk.ts"
 import { hasWildcard } from "../../shell/wildcard.ts"
 import type { Emit, FileOptions, Setting } from "../extractor.ts"
 import { effectOf } from "../paths/effect.ts"
-import { nameOf, resolveWord, within } from "../paths/spelling.ts"
+import { nameOf, parentOf, resolveWord, within } from "../paths/spelling.ts"
 import type { Exposure, Invocation, Operation } from "../types.ts"
 import type { Analysis } from "./analysis.ts"
 import { type Frame, mountsOf, throughMounts } from "./frame.ts"
@@ -69,17 +69,18 @@ export class Emitter implements Emit {
   }
 
   /** It may replace files of this name in a folder of the project. */
-  mayReplace(word: string, name = "*"): void {
+  mayReplace(word: string, name = "*", reach: Exposure["reach"] = "ignored"): void {
     const { projectRoot } = this.analysis.surroundings
     const path = this.resolve(word)
-    const folder = isKnown(path) && !hasWildcard(path) ? path : projectRoot
-    if (within(projectRoot, folder) !== undefined) this.#expose({ folder, name: name.replaceAll(UNKNOWN, "*") })
+    const isInProject = (folder?: string): folder is string => !!folder && within(projectRoot, folder) !== undefined
+    const folder = isKnown(path) && !hasWildcard(path) ? path : ([this.topLevel].find(isInProject) ?? projectRoot)
+    if (isInProject(folder)) this.expose({ folder, name, reach })
   }
 
-  /** It may remove a folder whole, after checks of its own that leave out ignored files. */
-  mayRemove(word: string): void {
-    const folder = this.resolve(word)
-    if (isKnown(folder)) this.#expose({ folder, name: "*", isWhole: true })
+  expose({ folder, name, reach }: Exposure): void {
+    if (!this.disk || !isKnown(folder)) return
+    const exposure = { folder, name: name.replaceAll(UNKNOWN, "*"), reach }
+    this.invocation.exposures = [...(this.invocation.exposures ?? []), exposure].slice(-MAX_EXPOSURES)
   }
 
   incomplete(why: string): void {
@@ -106,6 +107,15 @@ export class Emitter implements Emit {
     return this.frame.place === "local" ? this.analysis.surroundings.disk : undefined
   }
 
+  /** The root of the repository that the working folder is in. */
+  get topLevel(): string | undefined {
+    for (let folder = this.cwd; isKnown(folder) && folder !== "/"; folder = parentOf(folder)) {
+      this.analysis.session.budget.spend(1, folder.length)
+      if (this.disk?.kindOf(`${folder}/.git`)) return folder
+    }
+    return undefined
+  }
+
   /** What the command line itself has put in a file. */
   contentOf(word: string): string | undefined {
     const { contents } = this.analysis.changes
@@ -128,13 +138,13 @@ export class Emitter implements Emit {
     const effect = effectOf(operation, word, cwd, isLocal ? analysis.surroundings : REMOTE_SITE, options)
     if (!effect) return
     this.invocation.effects.push(effect)
-    if (operation === "write" && effect.class === "unknown") this.mayReplace(UNKNOWN, nameOf(word))
+    if (operation === "write" && effect.class === "unknown") {
+      const name = nameOf(word)
+      this.mayReplace(UNKNOWN, name, name === UNKNOWN && !options?.from ? "uncommitted" : "ignored")
+    }
     if (isLocal && (operation === "delete" || operation === "move"))
       analysis.changes.noteRemoved(resolveWord(word, cwd))
-  }
-
-  #expose(exposure: Exposure): void {
-    if (this.disk) this.invocation.exposures = [...(this.invocation.exposures ?? []), exposure].slice(-MAX_EXPOSURES)
+    else if (isLocal && operation !== "read" && effect.path && !effect.exists) analysis.changes.noteWritten(effect.path)
   }
 
   #collect(work: () => string): void {

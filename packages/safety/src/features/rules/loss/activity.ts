@@ -31,7 +31,9 @@ export function followActivity(context: Context) {
     const { Repository, repositoryRootOf } = await import("./inspect/repository.ts")
     const root = repositoryRootOf(context.projectRoot)
     if (root)
-      authorship.noteDirtyFiles(await new Repository(root, AbortSignal.timeout(BASELINE_TIMEOUT_MS)).dirtyFiles())
+      authorship.noteDirtyFiles(
+        await new Repository(root, AbortSignal.timeout(BASELINE_TIMEOUT_MS)).dirtyFiles({ oneByOne: true }),
+      )
   }
 
   const hooks: Hooks = {

@@ -62,7 +62,9 @@ export class Authorship {
   #usersFiles: Set<string> | undefined
 
   noteDirtyFiles(files: Pick<FileAtStake, "path" | "committed">[] | undefined): void {
+    const isFew = (files?.length ?? 0) <= MAX_FILES
     const isAgents = ({ path, committed }: Pick<FileAtStake, "path" | "committed">) =>
+      (isFew || this.#files.has(path)) &&
       this.isAgents({ path, committed, stats: statsOf(path), state: committed ? "modified" : "untracked" })
     this.#usersFiles = files && new Set(files.filter((file) => !isAgents(file)).map(({ path }) => path))
   }

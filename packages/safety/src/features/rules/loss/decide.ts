@@ -71,8 +71,13 @@ async function inspectSteps(
   return steps
 }
 
-function needsHuman({ doubt, commits, stashes, files }: Stake, { isAgents }: Circumstances): boolean {
-  return doubt !== undefined || commits > 0 || stashes > 0 || files.some((file) => !file.isMinor && !isAgents?.(file))
+function needsHuman({ doubt, repositories, histories, files }: Stake, { isAgents }: Circumstances): boolean {
+  return (
+    doubt !== undefined ||
+    histories.length > 0 ||
+    repositories.some(({ refs }) => refs.some(({ unshared, isMinor }) => unshared && !isMinor)) ||
+    files.some((file) => !file.isMinor && !isAgents?.(file))
+  )
 }
 
 function explain(finding: Finding, stake: Stake, projectRoot: string, isSaved: boolean): Objection {
@@ -100,7 +105,8 @@ export async function decide(judgement: Judgement, circumstances: Circumstances)
   const denials = judgement.findings.filter(({ action }) => action === "deny")
   if (denials.length) return { action: "deny", objections: denials.map(objectionOf), stakes: [] }
 
-  const steps = await inspectSteps(judgement, new Inspector(projectRoot, settings.inspect_seconds), running)
+  const inspector = new Inspector(projectRoot, settings.inspect_seconds, judgement.invocations)
+  const steps = await inspectSteps(judgement, inspector, running)
   const stakes = steps.map(({ stake }) => stake).filter(({ isEmpty }) => !isEmpty)
   const bytes = bytesOf(stakes.flatMap(({ allFiles }) => allFiles))
   const fits = bytes <= largestSave(settings)

@@ -21,6 +21,10 @@ export interface RefAtStake {
   /** Where the command leaves the ref. */
   movedTo?: string
   stashMessage?: string
+  /** The id of an annotated tag itself. */
+  tag?: string
+  /** At stake only if an earlier part of the command line fails: it is saved, and nobody is asked. */
+  isMinor?: boolean
 }
 
 export interface StagedEntry {
@@ -48,6 +52,8 @@ export class Stake {
   readonly histories: { unshared: number; files: FileAtStake[] }[] = []
   /** Why more may be at stake than is listed. */
   doubt?: string
+  /** Most likely none of it goes. */
+  isPrecaution?: boolean
 
   get commits(): number {
     const refs = this.repositories.flatMap(({ refs }) => refs.filter(({ stashMessage }) => stashMessage === undefined))

@@ -42,19 +42,25 @@ function addSource(source: string, destination: string, invocation: Invocation, 
   }
 }
 
-/** Sources that cannot be listed may replace files in the folder, and those that a loop moves, each other. */
+/**
+ * Sources that cannot be listed, or that the command line has yet to make, may replace files in the folder. Those that
+ * a loop moves may replace each other.
+ */
 function addUnlisted(
   from: string,
   destination: string,
   goesInside: boolean,
   listed: number,
-  { program }: Invocation,
+  { program, flags }: Invocation,
   emit: Emitter,
 ): void {
   const source = emit.resolve(from)
-  const isUnlisted = goesInside && !listed && (!isKnown(source) || hasWildcard(parentOf(source)))
-  if (isUnlisted) emit.mayReplace(destination, nameOf(from))
-  const mayCollide = hasWildcard(from) && (isUnlisted || (!goesInside && !hasWildcard(destination)))
+  const isUnlisted = goesInside && !listed
+  const mayGrow = goesInside && hasWildcard(source) && emit.analysis.changes.mayHaveFilled(parentOf(source))
+  // A match may be a folder, with files of any name.
+  const name = /^\*\.\w+$/.test(nameOf(from)) || (program !== "rsync" && !flags.has("--recursive")) ? nameOf(from) : "*"
+  if (isUnlisted || mayGrow) emit.mayReplace(destination, name)
+  const mayCollide = hasWildcard(from) && (goesInside ? hasWildcard(parentOf(source)) : !hasWildcard(destination))
   if (program === "mv" && mayCollide) emit.mayReplace(parentOf(source), nameOf(from))
 }
 

@@ -53,7 +53,7 @@ export const unzip: LocalExtractor = ({ flags }, emit) => {
 
 export const patch: LocalExtractor = ({ operands: [file], flags }, emit) => {
   if (file) emit.file("edit", file)
-  if (flags.has("-R") || flags.has("--reverse")) emit.mayReplace(".")
+  if (flags.has("-R") || flags.has("--reverse")) emit.mayReplace(".", "*", "uncommitted")
 }
 
 export const tar: LocalExtractor = ({ argv, operands, flags }, emit) => {
@@ -62,6 +62,7 @@ export const tar: LocalExtractor = ({ argv, operands, flags }, emit) => {
   const members = operands.slice(Number(letters !== ""))
   const archive = flags.get("--file")?.[0] ?? (letters.includes("f") ? members.shift() : undefined)
   const folder = flags.get("--directory")?.at(-1)
+  if (letters.includes("O") || flags.has("-O") || flags.has("--to-stdout")) return
   if (letters.includes("x") || flags.has("--extract")) return extractInto(folder ?? ".", emit)
   if (!/[cru]/.test(letters) && !flags.has("--create")) return
   if (archive && archive !== "-") emit.file("write", archive)

@@ -1,7 +1,7 @@
 import { isKnown, UNKNOWN } from "../../../shell/unknown.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
-import { nameOf, parentOf } from "../../paths/spelling.ts"
+import { nameOf } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
 
 /** A setting that the command line itself gives, with a flag or in the environment. */
@@ -32,13 +32,6 @@ function checksOutPaths({ operands, dashesAt, flags }: Invocation, emit: Emitter
   return emit.disk && isKnown(emit.cwd) ? emit.disk.kindOf(emit.resolve(first)) !== undefined : /\.[a-z]+$/i.test(first)
 }
 
-function topLevel(emit: Emitter): string | undefined {
-  for (let folder = emit.cwd; isKnown(folder) && folder !== "/"; folder = parentOf(folder)) {
-    if (emit.disk?.kindOf(`${folder}/.git`)) return folder
-  }
-  return undefined
-}
-
 const SHOWS_FILES = new Set(["show", "diff", "blame", "cat-file", "add", "grep"])
 const SHOWS_ONLY_NAMES = ["--stat", "--name-only", "--name-status", "--quiet", "--dry-run", "-l"]
 
@@ -61,14 +54,22 @@ function addExposures({ operands: [command = "", ...words], flags }: Invocation,
   const [first = "", ...others] = words
   const givesUp =
     /^(?:merge|rebase|cherry-pick|revert|am)$/.test(command) && (flags.has("--abort") || flags.has("--skip"))
-  const reverses = command === "apply" && (flags.has("-R") || flags.has("--reverse"))
+  const reverses = command === "apply" && (flags.has("-R") || flags.has("--reverse")) && !flags.has("--check")
   const mayNameFiles = command === "checkout" && !flags.has("--paths") && first.startsWith(UNKNOWN)
-  if (givesUp || reverses || mayNameFiles) emit.mayReplace(UNKNOWN)
-  const takesCheckouts =
-    (command === "worktree" && first === "remove") || (command === "submodule" && first === "deinit")
-  const folders = takesCheckouts ? others : command === "rm" && !flags.has("--cached") ? words : []
-  if (flags.has("--force") && command === "worktree") return
-  for (const word of folders) if (emit.disk?.kindOf(`${emit.resolve(word)}/.git`)) emit.mayRemove(word)
+  // Where `clean.requireForce` is off, `git clean` needs no flag.
+  const overwrites =
+    command === "clean"
+      ? !flags.has("--force")
+      : command === "checkout-index" || (command === "read-tree" && flags.has("-u"))
+  if (givesUp || reverses || mayNameFiles || overwrites) emit.mayReplace(UNKNOWN, "*", "uncommitted")
+  // Git's checks before it removes a checkout leave out ignored files.
+  if (command === "worktree" && first === "remove" && !flags.has("--force"))
+    emit.expose({ folder: emit.cwd, name: nameOf(emit.resolve(others[0] ?? "")), reach: "worktrees" })
+  const removed = command === "rm" && !flags.has("--cached") ? words : []
+  for (const word of command === "submodule" && first === "deinit" ? others : removed) {
+    const folder = emit.resolve(word)
+    if (emit.disk?.kindOf(`${folder}/.git`)) emit.expose({ folder, name: "*", reach: "folder" })
+  }
 }
 
 function newFolderOf([command, first, second]: readonly string[]): string | undefined {
@@ -87,7 +88,7 @@ export const git: LocalExtractor = (invocation, emit) => {
   const alias = settingOf(`alias.${command}`, invocation)
   if (alias) runAlias(alias, argv.slice(argv.indexOf(command) + 1), emit)
   if (command === "checkout" && checksOutPaths(invocation, emit)) emit.addFlag("--paths")
-  if (command === "rev-parse" && flags.has("--show-toplevel")) emit.output = topLevel(emit)
+  if (command === "rev-parse" && flags.has("--show-toplevel")) emit.output = emit.topLevel
   if (command === "submodule" && operands[1] === "foreach") emit.enter(UNKNOWN)
   const folder = newFolderOf(operands)
   if (folder) emit.analysis.changes.noteFolder(emit.resolve(folder))

@@ -3,8 +3,9 @@ import { basename } from "node:path"
 import { within } from "../../../../policy/paths/spelling.ts"
 import type { FileEffect, Invocation } from "../../../../policy/types.ts"
 import { mayMatch } from "../../../../shell/wildcard.ts"
+import type { Stake } from "../stake.ts"
 import { arrivalsOf, arrivesAt } from "./arrivals.ts"
-import { isToolFile, isToolFolder } from "./disposable.ts"
+import { isToolFile, isToolFolder, worthOf } from "./disposable.ts"
 import { type Shift, shiftsOf } from "./shifts.ts"
 
 export const bringsStash = ({ program, operands }: Invocation) =>
@@ -28,7 +29,10 @@ function voidsDelete({ path, recursive, glob, word }: FileEffect, earlier: Invoc
     return arrivalsOf(earlier).some(
       (link) => !link || (link === path ? /\/\.?$/.test(word) || !!glob : within(link, path) !== undefined),
     )
-  return arrivesAt(path, earlier) || ((recursive || glob !== undefined) && bringsStash(earlier))
+  if (arrivesAt(path, earlier)) return true
+  // The stash is saved in any case, which is enough for what a build makes.
+  const names = glob ? [basename(glob)] : [basename(path), "*"]
+  return (recursive || glob !== undefined) && bringsStash(earlier) && worthOf(names, false, false) === "work"
 }
 
 /** The shifts after which a discard cannot be foreseen. Its inspection allows for the others. */
@@ -51,7 +55,15 @@ export function outlookOf(rule: string, discard: Invocation, root: string, earli
   const voiding = voidingShifts(rule, discard)
   const shifts = earlier.map((invocation) => shiftsOf(invocation, root))
   const culprit = shifts.findIndex((own) => own.some((shift) => voiding.includes(shift)))
-  return { doubt: doubtAbout(earlier[culprit]), shifts: new Set(shifts.flat()) }
+  const shiftedBy = (...kinds: Shift[]) => earlier.filter((_, at) => shifts[at]?.some((shift) => kinds.includes(shift)))
+  return { doubt: doubtAbout(earlier[culprit]), shifts: new Set(shifts.flat()), shiftedBy }
+}
+
+/** What was stashed first goes only if the stash fails. */
+export function spareShelved({ files }: Stake, stashes: readonly Invocation[]): void {
+  if (!stashes.length) return
+  const takesUntracked = stashes.some(({ flags }) => flags.has("-u") || flags.has("--include-untracked"))
+  for (const file of files) file.isMinor ||= file.state === "modified" || (takesUntracked && file.state === "untracked")
 }
 
 /** Whether an invocation could void anything. Long command lines are mostly others. */

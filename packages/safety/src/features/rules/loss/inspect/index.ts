@@ -5,11 +5,14 @@ import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
 import type { Exposure, FileEffect, Invocation } from "../../../../policy/types.ts"
 import { isKnown } from "../../../../shell/unknown.ts"
 import { type GitStake, Stake } from "../stake.ts"
-import { DISCARDS, otherRefs } from "./discards.ts"
-import { doubtAboutEffects, outlookOf } from "./earlier.ts"
+import { DISCARDS } from "./discards/index.ts"
+import { otherRefs } from "./discards/refs.ts"
+import { doubtAboutEffects, outlookOf, spareShelved } from "./earlier.ts"
 import { surveyEffects } from "./effects.ts"
+import { Witness } from "./knowledge.ts"
 import { stakeOfExposure } from "./precautions.ts"
 import { Repository, repositoryRootOf } from "./repository.ts"
+import { refsDoomedBy } from "./shifts.ts"
 import { Survey } from "./survey.ts"
 import { statsOf } from "./walk.ts"
 
@@ -24,19 +27,21 @@ const UNFOLLOWED_FLAGS = [
 
 /** Looks at the disk and at git for the destructive steps of one call, in their order, within one time limit. */
 export class Inspector {
-  readonly #doomedRefs = new Set(["refs/stash"])
+  readonly #doomedRefs: Set<string>
   readonly #inspected = new Set<string>()
-  readonly #signal: AbortSignal
+  readonly #witness: Witness
 
   constructor(
     readonly projectRoot: string,
     seconds: number,
+    invocations: readonly Invocation[],
   ) {
-    this.#signal = AbortSignal.timeout(Math.ceil(seconds * 1000))
+    this.#witness = new Witness(AbortSignal.timeout(Math.ceil(seconds * 1000)))
+    this.#doomedRefs = new Set(["refs/stash", ...invocations.flatMap(refsDoomedBy)])
   }
 
   async effects(effects: readonly FileEffect[], earlier: readonly Invocation[]): Promise<Stake> {
-    const survey = new Survey(this.projectRoot, this.#signal)
+    const survey = new Survey(this.projectRoot, this.#witness)
     survey.stake.doubt = doubtAboutEffects(effects, earlier)
     await surveyEffects(effects, survey).catch((error) => survey.giveUp(error))
     return survey.stake
@@ -45,7 +50,7 @@ export class Inspector {
   /** Each is inspected once, since a loop may repeat it. */
   async exposure(exposure: Exposure): Promise<Stake> {
     const isNew = this.#isNew(JSON.stringify(exposure))
-    return isNew ? stakeOfExposure(exposure, new Survey(this.projectRoot, this.#signal)) : new Stake()
+    return isNew ? stakeOfExposure(exposure, new Survey(this.projectRoot, this.#witness)) : new Stake()
   }
 
   /** What `git stash pop` puts in the working files is nowhere else afterwards. */
@@ -53,7 +58,7 @@ export class Inspector {
     const stake = new Stake()
     const root = cwd && repositoryRootOf(cwd)
     if (!root || !this.#isNew(`stashes ${root}`)) return stake
-    const refs = await new Repository(root, this.#signal).stashes().catch(() => [])
+    const refs = await new Repository(root, this.#witness.signal).stashes().catch(() => [])
     stake.repositories.push({ root, refs, keptBy: otherRefs(this.#doomedRefs), staged: [] })
     return stake
   }
@@ -63,7 +68,7 @@ export class Inspector {
   }
 
   async discard(rule: string, invocation: Invocation, earlier: readonly Invocation[]): Promise<Stake> {
-    const survey = new Survey(this.projectRoot, this.#signal)
+    const survey = new Survey(this.projectRoot, this.#witness)
     await this.#surveyDiscard(rule, invocation, earlier, survey).catch((error) => survey.giveUp(error))
     return survey.stake
   }
@@ -87,15 +92,24 @@ export class Inspector {
 
     const { argv, flags, operands } = invocation
     const isFollowed = argv.every(isKnown) && !UNFOLLOWED_FLAGS.some((flag) => flags.has(flag))
-    const { doubt, shifts } = outlookOf(rule, invocation, root, earlier)
+    const { doubt, ...outlook } = outlookOf(rule, invocation, root, earlier)
     survey.stake.doubt = isFollowed ? doubt : "not all of its arguments can be followed"
-    if (shifts.has("prunes")) this.#doomedRefs.add("refs/remotes/*")
     const gitStake: GitStake = { root, refs: [], keptBy: [], staged: [] }
     survey.stake.repositories.push(gitStake)
-    const repository = new Repository(root, this.#signal, cwd)
+    const repository = new Repository(root, this.#witness.signal, cwd)
     // With unknown pathspecs, all that is uncommitted is worth saving.
     const words = operands.slice(1).map((word) => (isKnown(word) ? word : ":/"))
-    await inspect({ invocation, words, repository, survey, gitStake, shifts, doomedRefs: this.#doomedRefs })
+    await inspect({
+      invocation,
+      words,
+      repository,
+      survey,
+      gitStake,
+      ...outlook,
+      earlier,
+      doomedRefs: this.#doomedRefs,
+    })
+    spareShelved(survey.stake, outlook.shiftedBy("shelves"))
     // A branch that is not there yet can hold only what this command line commits, unless it renames another.
     const mayRename = earlier.some(({ operands }) => operands[0] === "branch")
     if (namesBranch && isFollowed && !mayRename && !gitStake.refs.length) survey.stake.doubt = undefined

@@ -25,6 +25,7 @@ export interface Listing {
 }
 
 export const ABSENT_MODE = "000000"
+export const NO_TIME_LIMIT = new AbortController().signal
 
 export function repositoryRootOf(path: string): string | undefined {
   for (let folder = path; ; folder = dirname(folder)) {
@@ -64,10 +65,10 @@ export class Repository {
   }
 
   /** Comparing a file runs its filter. Without the filter, the file at worst looks modified. */
-  async #status(untracked: "no" | "normal", pathspecs: readonly string[]): Promise<string[]> {
+  async #status(options: readonly string[], pathspecs: readonly string[]): Promise<string[]> {
     const filters = (await this.#readSettings()).filter((key) => key.startsWith("filter."))
     const config = Object.fromEntries(filters.map((key) => [key, key.endsWith(".required") ? "false" : ""]))
-    const args = ["status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all", `-u${untracked}`]
+    const args = ["status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all", ...options]
     return linesOf(await this.run([...args, "--", ...pathspecs], { config }), "\0")
   }
 
@@ -85,16 +86,18 @@ export class Repository {
   }
 
   async changes(pathspecs: readonly string[]): Promise<Change[]> {
-    const records = await this.#status("no", pathspecs)
+    const records = await this.#status(["-uno"], pathspecs)
     return records.filter((record) => /^[1u] /.test(record)).map((record) => this.#changeOf(record))
   }
 
-  /** Changed and untracked files. An untracked folder stands for all that it holds. */
-  async dirtyFiles(): Promise<Pick<Change, "path" | "committed">[]> {
-    const records = (await this.#status("normal", [])).filter((record) => /^[1u?] /.test(record))
-    return records.map((record) =>
-      record.startsWith("?") ? { path: join(this.root, record.slice(2)), committed: "" } : this.#changeOf(record),
-    )
+  /** Changed and untracked files. An untracked folder stands for all that it holds. Ignored folders are left out. */
+  async dirtyFiles({ oneByOne = false, withIgnored = false } = {}): Promise<Pick<Change, "path" | "committed">[]> {
+    const options = [oneByOne ? "-uall" : "-unormal", `--ignored=${withIgnored ? "matching" : "no"}`]
+    return (await this.#status(options, [])).flatMap((record) => {
+      if (/^[1u] /.test(record)) return this.#changeOf(record)
+      const isListed = record[0] === "?" || (record[0] === "!" && !record.endsWith("/"))
+      return isListed ? { path: join(this.root, record.slice(2)), committed: "" } : []
+    })
   }
 
   #listFiles(pathspecs: readonly string[], options: readonly string[] = []): Promise<string> {
@@ -138,6 +141,12 @@ export class Repository {
     })
   }
 
+  /** Where a worktree's or a submodule's branches are kept. */
+  async home(): Promise<string> {
+    return (await this.run(["rev-parse", "--path-format=absolute", "--git-common-dir"])).trim().replace(/\/\.git$/, "")
+  }
+
+  /** The main one comes first. */
   async worktrees(): Promise<string[]> {
     const lines = linesOf(await this.run(["worktree", "list", "--porcelain"]))
     return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? [])

@@ -1,8 +1,11 @@
 // What an earlier part of the command line does to a repository, in the terms that matter to a later discard.
-import { basename } from "node:path"
+import { existsSync } from "node:fs"
+import { basename, resolve } from "node:path"
 import { whyProgramMayChange } from "../../../../policy/read-only/index.ts"
 import type { Invocation } from "../../../../policy/types.ts"
+import { isKnown } from "../../../../shell/unknown.ts"
 import { arrivesAt } from "./arrivals.ts"
+import { repositoryRootOf } from "./repository.ts"
 
 export type Shift =
   | "stages" // untracked files become tracked
@@ -10,64 +13,122 @@ export type Shift =
   | "reverts" // working files are set back, `.gitignore` among them
   | "moves" // files get other names
   | "stashes"
+  | "shelves" // all modified files go into a stash
   | "unstashes" // a stash becomes working files, and is dropped
   | "commits"
   | "uncommits" // commits become working files
   | "checks-out" // another commit's files arrive
+  | "switches" // another branch, which it names, is checked out
+  | "backs-up" // a new branch or tag is made at HEAD
   | "edits-refs"
-  | "prunes" // remote branches go
   | "unignores"
 
 const IGNORE_FILE = /^(?:\.gitignore|exclude)$/
-const SHIFTS_NOTHING = new Set(["clean", "tag", "config", "init", "clone", "worktree", "submodule", "apply", "mv"])
+const SHIFTS_NOTHING = new Set([
+  "clean",
+  "fetch",
+  "push",
+  "remote",
+  "config",
+  "init",
+  "clone",
+  "worktree",
+  "submodule",
+  "apply",
+  "mv",
+])
 
-function ofStash(verb = "push"): Shift[] {
+const hasAny = ({ flags }: Invocation, ...names: string[]) => names.some((name) => flags.has(name))
+const isIn = (root: string, { cwd }: Invocation) => cwd !== undefined && repositoryRootOf(cwd) === root
+
+function ofStash(invocation: Invocation, root: string): Shift[] {
+  const [, verb = "push", ...paths] = invocation.operands
+  const takesAll = verb === "save" || (verb === "push" && !paths.length)
+  if (
+    takesAll &&
+    isIn(root, invocation) &&
+    !hasAny(invocation, "-p", "--patch", "-S", "--staged", "--pathspec-from-file")
+  )
+    return ["stashes", "reverts", "shelves"]
   if (verb === "pop" || verb === "branch") return ["unstashes"]
   return verb === "apply" ? [] : verb === "drop" || verb === "clear" ? ["stashes"] : ["stashes", "reverts"]
 }
 
-function ofReset({ operands: [, target = "HEAD", ...paths], flags, dashesAt }: Invocation): Shift[] {
-  const staysPut = target === "HEAD" || target === "." || dashesAt !== undefined || paths.length > 0
+function ofReset({ operands: [, target = "HEAD", ...paths], flags, dashesAt, cwd }: Invocation): Shift[] {
+  const namesFile = cwd !== undefined && existsSync(resolve(cwd, target))
+  const staysPut =
+    target === "HEAD" || (namesFile && !flags.has("--hard")) || dashesAt !== undefined || paths.length > 0
   if (flags.has("--hard")) return staysPut ? ["reverts"] : ["checks-out", "commits"]
   return staysPut ? ["unstages"] : ["uncommits"]
 }
 
-function ofGit(invocation: Invocation): Shift[] {
+function ofCheckout(invocation: Invocation, root: string): Shift[] {
   const { flags, operands } = invocation
-  const [command = "", second] = operands
-  const prunes = flags.has("--prune") || flags.has("-p") || flags.has("--delete") || second === "prune"
+  if (flags.has("--paths")) return ["reverts"]
+  const [, branch = "-"] = operands
+  const isPlain = flags.keys().every((flag) => flag === "--quiet" || flag === "--force" || flag === "--chdir")
+  return isPlain && isIn(root, invocation) && branch !== "-" && isKnown(branch) ? ["switches"] : ["checks-out"]
+}
+
+function ofNaming(invocation: Invocation): Shift[] {
+  if (hasAny(invocation, "-D", "--delete")) return []
+  if (hasAny(invocation, "--force", "--move", "--copy", "-M", "-C")) return ["edits-refs"]
+  return invocation.operands.length === 2 && !hasAny(invocation, "-u", "--set-upstream-to", "--unset-upstream")
+    ? ["backs-up"]
+    : []
+}
+
+function ofGit(invocation: Invocation, root: string): Shift[] {
+  const { flags, operands } = invocation
+  const [command = ""] = operands
+  if (flags.has("--abort") && command !== "rebase") return ["reverts"]
   switch (command) {
     case "add":
       return flags.has("--force") ? ["stages", "unignores"] : ["stages"]
     case "stash":
-      return ofStash(second)
+      return ofStash(invocation, root)
     case "reset":
       return ofReset(invocation)
     case "restore":
     case "rm":
-      return flags.has("--staged") || flags.has("--cached") ? ["unstages", "reverts"] : ["reverts"]
+      return hasAny(invocation, "--staged", "--cached") ? ["unstages", "reverts"] : ["reverts"]
     case "checkout":
     case "switch":
-      return flags.has("--paths") ? ["reverts"] : second ? ["checks-out"] : ["commits"]
+      return ofCheckout(invocation, root)
     case "commit":
       return ["commits"]
     case "branch":
-      return flags.has("-D") || flags.has("--delete") ? [] : ["edits-refs"]
-    case "fetch":
-    case "push":
-    case "remote":
-      return prunes ? ["prunes"] : []
+    case "tag":
+      return ofNaming(invocation)
     case "pull":
-      return prunes ? ["checks-out", "prunes"] : ["checks-out"]
+      return ["checks-out"]
     default:
       return SHIFTS_NOTHING.has(command) ? [] : ["checks-out", "commits"]
   }
 }
 
+/** Refs that may go with no rule to inspect it. Wherever on the line that happens, they keep no commit safe. */
+export function refsDoomedBy(invocation: Invocation): string[] {
+  const [command = "", ...words] = invocation.program === "git" ? invocation.operands : []
+  const deletes = hasAny(invocation, "--delete", "-D")
+  if (command === "branch" && deletes && hasAny(invocation, "--remotes"))
+    return words.map((name) => `refs/remotes/${name}`)
+  if (command === "branch" && deletes && !hasAny(invocation, "-D", "--force"))
+    return words.map((name) => `refs/heads/${name}`)
+  const dropsRemote =
+    command === "push"
+      ? deletes ||
+        hasAny(invocation, "--force", "--force-with-lease", "--prune") ||
+        words.some((word) => /^[+:]/.test(word))
+      : /^(?:fetch|pull|remote)$/.test(command) &&
+        (hasAny(invocation, "--prune", "-p") || /^(?:prune|remove|rm)$/.test(words[0] ?? ""))
+  return dropsRemote ? ["refs/remotes/*"] : []
+}
+
 export function shiftsOf(invocation: Invocation, root: string): Shift[] {
   const { program, effects, operands } = invocation
   const changesGit = program === "git" && whyProgramMayChange(invocation) !== undefined
-  const shifts = changesGit ? ofGit(invocation) : []
+  const shifts = changesGit ? ofGit(invocation, root) : []
   const changed = effects.filter(({ operation }) => operation !== "read" && operation !== "append")
   const names = [...changed.map(({ path = "" }) => path), ...(shifts.includes("reverts") ? operands : [])]
   if (names.some((name) => IGNORE_FILE.test(basename(name)))) shifts.push("unignores")

@@ -5,19 +5,9 @@ import { messageOf } from "../../../../core/text.ts"
 import { within } from "../../../../policy/paths/spelling.ts"
 import { type FileAtStake, Stake } from "../stake.ts"
 import { isPartOfEnvironment, isToolFolder, worthOf } from "./disposable.ts"
-import { type Change, type Listing, Repository, repositoryRootOf } from "./repository.ts"
+import type { Knowledge, Witness } from "./knowledge.ts"
+import { Repository, repositoryRootOf } from "./repository.ts"
 import { everythingAt, Pacer, statsOf, walk } from "./walk.ts"
-
-/** With more, git is asked about the whole repository. */
-const MAX_PATHSPECS = 200
-const NOT_IN_GIT: Listing = { tracked: new Set(), unwatched: [], untracked: new Set() }
-
-/** What git knows of the paths in hand. */
-interface Knowledge extends Listing {
-  hasRepository: boolean
-  filtered: Set<string>
-  changed: Map<string, Change | undefined>
-}
 
 export class Survey {
   readonly stake = new Stake()
@@ -26,9 +16,9 @@ export class Survey {
 
   constructor(
     readonly projectRoot: string,
-    readonly signal: AbortSignal,
+    readonly witness: Witness,
   ) {
-    this.pacer = new Pacer(signal)
+    this.pacer = new Pacer(witness.signal)
   }
 
   /** Folders go whole. `areNamed` says that the command names each file by itself. */
@@ -37,7 +27,7 @@ export class Survey {
     const rootOf = (folder: string) =>
       (roots.has(folder) ? roots : roots.set(folder, repositoryRootOf(folder))).get(folder)
     for (const [root, group] of Map.groupBy(paths, (path) => rootOf(dirname(path)))) {
-      const knowledge = await this.#askGit(root, group)
+      const knowledge = await this.witness.about(root, group)
       await this.pacer.each(group, (path) => {
         const stats = statsOf(path)
         if (stats?.isDirectory()) return this.#addFolder(path, knowledge)
@@ -47,9 +37,9 @@ export class Survey {
   }
 
   /** Modified and untracked files in a folder, found by git and not by a walk. */
-  async addUncommitted(folder: string): Promise<void> {
+  async addUncommitted(folder: string, withIgnored = false): Promise<void> {
     const root = repositoryRootOf(folder)
-    const dirty = root ? await new Repository(root, this.signal).dirtyFiles() : [{ path: folder }]
+    const dirty = root ? await this.witness.dirtyFiles(root, withIgnored) : [{ path: folder }]
     const paths = dirty.map(({ path }) => resolve(path))
     await this.add(
       paths.flatMap((path) => (within(folder, path) !== undefined ? path : within(path, folder) ? folder : [])),
@@ -58,7 +48,7 @@ export class Survey {
 
   /** Keeps what was found so far, and says why it is not all. */
   giveUp(error: unknown): undefined {
-    this.stake.doubt = this.signal.aborted ? "it is too big to inspect in time" : messageOf(error)
+    this.stake.doubt = this.witness.signal.aborted ? "it is too big to inspect in time" : messageOf(error)
   }
 
   /** A file that is known to be at stake. */
@@ -66,17 +56,6 @@ export class Survey {
     if (this.#seen.has(path)) return
     this.#seen.add(path)
     this.stake.files.push({ path, state: "modified", stats: statsOf(path), committed, isMinor })
-  }
-
-  async #askGit(root: string | undefined, paths: readonly string[]): Promise<Knowledge> {
-    if (root === undefined) return { ...NOT_IN_GIT, hasRepository: false, filtered: new Set(), changed: new Map() }
-    const repository = new Repository(root, this.signal)
-    const pathspecs =
-      paths.length > MAX_PATHSPECS ? [] : paths.map((path) => `:(literal)${relative(root, path) || "."}`)
-    const [listing, changes] = await Promise.all([repository.listing(pathspecs), repository.changes(pathspecs)])
-    const changed: Knowledge["changed"] = new Map(listing.unwatched.map((path) => [path, undefined]))
-    for (const change of changes) changed.set(change.path, change)
-    return { ...listing, hasRepository: true, filtered: new Set(await repository.filteredFiles()), changed }
   }
 
   #addFile(path: string, { tracked, untracked, changed, filtered, hasRepository }: Knowledge, isNamed = false): void {
@@ -124,17 +103,16 @@ export class Survey {
 
   /** A nested repository, a submodule or a worktree. The last two keep their branches elsewhere. */
   async #addRepository(root: string): Promise<void> {
-    const repository = new Repository(root, this.signal)
-    await this.#addFolder(root, await this.#askGit(root, [root]), root)
+    const repository = new Repository(root, this.witness.signal)
+    await this.#addFolder(root, await this.witness.about(root, [root]), root)
     const data = await everythingAt(`${root}/.git`, this.pacer)
     const head = await repository.commitOf("HEAD")
     if (data.length === 1) {
       const keptBy = ["--glob=refs/*"]
       const unshared = head ? await repository.countCommits([head, "--not", ...keptBy]) : 0
-      const home = dirname((await repository.run(["rev-parse", "--path-format=absolute", "--git-common-dir"])).trim())
       if (head && unshared)
         this.stake.repositories.push({
-          root: home,
+          root: await repository.home(),
           refs: [{ name: "HEAD", commit: head, unshared }],
           keptBy,
           staged: [],

@@ -5,7 +5,8 @@ import { count, formatBytes, formatTime, oneLine } from "../../../../core/text.t
 import { followParent, realDisk } from "../../../../policy/paths/disk.ts"
 import { diskUsage } from "./quota.ts"
 import { restoreSave } from "./restore.ts"
-import { listSaves, type Save } from "./store.ts"
+import { fingerprintOf } from "./save.ts"
+import { listSaves, readManifest, type Save } from "./store.ts"
 
 const SHOWN_SAVES = 20
 
@@ -22,6 +23,17 @@ function list(saves: Save[]): CommandResult {
   return { reply: `${table([["ID", "TIME", "BEFORE", "SAVED"], ...rows])}\n${cut}${hint}`, data: saves }
 }
 
+/** A precaution whose files are as they were has nothing to give back. */
+async function lastOf(saves: Save[]): Promise<Save | undefined> {
+  const candidates = saves.filter(({ isUndo }) => !isUndo).reverse()
+  for (const save of candidates) {
+    if (!save.fingerprint) return save
+    const { files } = await readManifest(save.id)
+    if (fingerprintOf(files.map(({ path }) => path)) !== save.fingerprint) return save
+  }
+  return candidates[0]
+}
+
 /** `args` is empty, or `last` or an id, and then perhaps a path from `directory`. */
 export async function runRestore(args: string, projectRoot: string, directory: string): Promise<CommandResult> {
   const [, which, typed] = /^\s*(\S+)(?: +(.+))?$/s.exec(args.replace(/ +$/, "")) ?? []
@@ -30,16 +42,17 @@ export async function runRestore(args: string, projectRoot: string, directory: s
   const saves = all.filter(({ project }) => project === projectRoot)
   if (!which || which === "list") return list(saves)
   const name = which.toLowerCase()
-  const save = name === "last" ? saves.findLast(({ isUndo }) => !isUndo) : all.find(({ id }) => id === name)
+  const save = name === "last" ? await lastOf(saves) : all.find(({ id }) => id === name)
   if (!save) return { reply: name === "last" ? list([]).reply : `No save has the id ${which}.`, failed: true }
 
-  const { lines, undo } = await restoreSave(save, path && followParent(resolve(directory, path), realDisk))
+  const { lines, failures, undo } = await restoreSave(save, path && followParent(resolve(directory, path), realDisk))
   const reply = [
     `Restored ${save.id}, from before: ${oneLine(save.command, 100)}`,
     ...lines.map((line) => `  ${line}`),
+    ...failures.map((failure) => `Not restored: ${failure}`),
     ...(undo ? [`What that replaced is saved as ${undo.id}.`] : []),
   ]
-  return { reply: reply.join("\n"), data: { restored: save, undo } }
+  return { reply: reply.join("\n"), ...(failures.length > 0 && { failed: true }), data: { restored: save, undo } }
 }
 
 export async function describeSaves(): Promise<string> {

@@ -1,12 +1,15 @@
 // Puts commits, stashes and staged contents back into the user's repository.
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import { git, linesOf } from "../git.ts"
-import { ABSENT_MODE, Repository } from "../inspect/repository.ts"
-import type { GitStake, RefAtStake, StagedEntry } from "../stake.ts"
+import { ABSENT_MODE, NO_TIME_LIMIT, Repository } from "../inspect/repository.ts"
+import type { GitStake, RefAtStake } from "../stake.ts"
 import type { SavedRepository } from "./store.ts"
 
-const NO_TIME_LIMIT = new AbortController().signal
 const shortName = (ref: string) => ref.replace(/^refs\/(?:heads|tags)\//, "")
 const describe = (ref: string) => `${ref.startsWith("refs/tags/") ? "tag" : "branch"} ${shortName(ref)}`
+
+export const isThere = ({ root }: SavedRepository) => existsSync(join(root, ".git"))
 
 /** The refs and staged entries that restoring would replace. */
 export async function replacedIn({ root, refs, staged }: SavedRepository): Promise<GitStake> {
@@ -23,7 +26,11 @@ export async function replacedIn({ root, refs, staged }: SavedRepository): Promi
 }
 
 /** A branch goes back only if nothing has moved it since. Otherwise its commits get a branch of their own. */
-async function restoreRef(repository: Repository, { name, commit, movedTo, stashMessage }: RefAtStake, id: string) {
+async function restoreRef(
+  repository: Repository,
+  { name, commit, movedTo, stashMessage, tag }: RefAtStake,
+  id: string,
+) {
   if (stashMessage !== undefined) {
     const stashes = linesOf(await repository.run(["stash", "list", "--format=%H"]))
     if (!stashes.includes(commit)) await repository.run(["stash", "store", `--message=${stashMessage}`, commit])
@@ -33,7 +40,7 @@ async function restoreRef(repository: Repository, { name, commit, movedTo, stash
   const isCheckedOut = name === (await repository.currentRef())
   if (current === commit) return describe(name)
   if (current === undefined || current === movedTo) {
-    const args = isCheckedOut ? ["reset", "--quiet", "--keep", commit] : ["update-ref", name, commit]
+    const args = isCheckedOut ? ["reset", "--quiet", "--keep", commit] : ["update-ref", name, tag ?? commit]
     // `--keep` refuses if a local edit is in the way.
     if (
       await repository.run(args).then(
@@ -49,7 +56,13 @@ async function restoreRef(repository: Repository, { name, commit, movedTo, stash
 }
 
 /** Returns a line for each ref. */
-export async function restoreRefs({ root, refs }: SavedRepository, pack: string, id: string): Promise<string[]> {
+export async function restoreRefs(saved: SavedRepository, pack: string, id: string): Promise<string[]> {
+  const root = isThere(saved) ? saved.root : saved.home
+  if (!root || !existsSync(root)) throw new Error("the repository is gone")
+  // Elsewhere, HEAD is another checkout's.
+  const refs = saved.refs.map((ref) =>
+    root !== saved.root && ref.name === "HEAD" ? { ...ref, movedTo: undefined } : ref,
+  )
   await git(root, ["unpack-objects", "-q"], { input: Bun.file(pack) })
   const lines: string[] = []
   // The oldest stash goes back first, so that the list keeps its order.
@@ -57,7 +70,9 @@ export async function restoreRefs({ root, refs }: SavedRepository, pack: string,
   return lines
 }
 
-export async function restoreStaged(root: string, staged: readonly StagedEntry[]): Promise<void> {
+export async function restoreStaged(saved: SavedRepository): Promise<void> {
+  const { root, staged } = saved
+  if (staged.length && !isThere(saved)) throw new Error("the repository is gone")
   const input = staged.map(({ mode, blob, path }) => `${mode === ABSENT_MODE ? 0 : mode} ${blob}\t${path}\0`).join("")
   if (input) await git(root, ["update-index", "-z", "--index-info"], { input })
 }

@@ -1,11 +1,11 @@
 import { constants } from "node:fs"
 import { chmod, copyFile, mkdir, rename, rm, symlink } from "node:fs/promises"
 import { dirname, join } from "node:path"
-import { count } from "../../../../core/text.ts"
+import { count, messageOf } from "../../../../core/text.ts"
 import { within } from "../../../../policy/paths/spelling.ts"
 import { everythingAt, obstacleAt, Pacer, statsOf } from "../inspect/walk.ts"
 import { listNames, Stake } from "../stake.ts"
-import { replacedIn, restoreRefs, restoreStaged } from "./restore-git.ts"
+import { isThere, replacedIn, restoreRefs, restoreStaged } from "./restore-git.ts"
 import { saveStakes } from "./save.ts"
 import { extractSave, type Manifest, readManifest, type Save, type SavedFile, workFolder } from "./store.ts"
 
@@ -34,7 +34,7 @@ async function saveWhatIsReplaced({ files, repositories }: Manifest, { id, proje
     for (const path of await everythingAt(obstacle, pacer))
       stake.files.push({ path, state: "modified", stats: statsOf(path) })
   }
-  for (const repository of repositories) stake.repositories.push(await replacedIn(repository))
+  for (const repository of repositories.filter(isThere)) stake.repositories.push(await replacedIn(repository))
   const replacesNothing =
     stake.isEmpty && stake.repositories.every(({ refs, staged }) => !refs.length && !staged.length)
   return replacesNothing ? undefined : saveStakes([stake], { project, command: `restore ${id}`, isUndo: true })
@@ -61,6 +61,8 @@ async function putBack(file: SavedFile, pathOf: (blob: string) => string): Promi
 export interface Restored {
   /** One line for the files, and one for each branch or stash. */
   lines: string[]
+  /** What could not be put back. The rest was. */
+  failures: string[]
   /** The save of what was overwritten. */
   undo?: Save
 }
@@ -73,15 +75,27 @@ export async function restoreSave(save: Save, path?: string): Promise<Restored> 
   const undo = await saveWhatIsReplaced(manifest, save)
 
   const lines: string[] = []
-  for (const repository of manifest.repositories)
-    lines.push(...(await restoreRefs(repository, pathOf(repository.pack), save.id)))
+  const failures: string[] = []
   const files = manifest.files.toSorted((a, b) => (a.path < b.path ? -1 : 1))
-  for (const file of files) await putBack(file, pathOf)
+  // A repository that went too must be back before its refs, which must be back before the working files.
+  const isGitData = ({ path }: SavedFile) => /\/\.git(?:\/|$)/.test(path)
+  for (const file of files.filter(isGitData)) await putBack(file, pathOf)
+  for (const repository of manifest.repositories) {
+    await restoreRefs(repository, pathOf(repository.pack), save.id).then(
+      (restored) => lines.push(...restored),
+      (error) => repository.refs.length && failures.push(`commits in ${repository.root}: ${messageOf(error)}`),
+    )
+  }
+  for (const file of files) if (!isGitData(file)) await putBack(file, pathOf)
   // Last and innermost first, because a folder may be read-only.
   for (const folder of files.filter(isFolder).reverse()) await chmod(folder.path, permissionsOf(folder))
-  for (const { root, staged } of manifest.repositories) await restoreStaged(root, staged)
+  for (const repository of manifest.repositories) {
+    await restoreStaged(repository).catch((error) =>
+      failures.push(`staged changes in ${repository.root}: ${messageOf(error)}`),
+    )
+  }
 
   const names = files.filter((file) => !isFolder(file)).map((file) => file.path)
   if (names.length) lines.push(`${count(names.length, "file")}: ${listNames(names, save.project)}`)
-  return { lines, undo }
+  return { lines, failures, undo }
 }

@@ -2,12 +2,13 @@ import { randomBytes } from "node:crypto"
 import { readlinkSync, type Stats } from "node:fs"
 import { join } from "node:path"
 import { git } from "../git.ts"
-import { ABSENT_MODE } from "../inspect/repository.ts"
+import { ABSENT_MODE, NO_TIME_LIMIT, Repository } from "../inspect/repository.ts"
 import { Pacer, statsOf } from "../inspect/walk.ts"
 import { describeStake, type GitStake, type Stake } from "../stake.ts"
 import {
   commitSave,
   ensureStore,
+  listSaves,
   type Save,
   type SavedFile,
   type SavedRepository,
@@ -39,13 +40,21 @@ const bytesIn = (files: Map<string, Stats>) =>
   files.values().reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0)
 
 async function writePack({ root, refs, keptBy, staged }: GitStake, path: string): Promise<void> {
-  const commits = refs.map(({ commit }) => commit)
+  const commits = refs.map(({ commit, tag }) => tag ?? commit)
   const history = commits.length
     ? await git(root, ["rev-list", "--objects", "--no-object-names", ...commits, "--not", ...keptBy, "--"])
     : ""
   const blobs = staged.filter(({ mode }) => mode !== ABSENT_MODE).map(({ blob }) => `${blob}\n`)
   await git(root, ["pack-objects", "--quiet", "--stdout"], { input: history + blobs.join(""), into: path })
 }
+
+export function fingerprintOf(paths: Iterable<string>): string {
+  const stamps = [...paths].map((path) => [path, statsOf(path)?.ctimeMs])
+  return Bun.hash(JSON.stringify(stamps)).toString(36)
+}
+
+const homeOf = (root: string) =>
+  statsOf(join(root, ".git"))?.isFile() ? new Repository(root, NO_TIME_LIMIT).home() : undefined
 
 /** Throws, and leaves earlier saves as they were, if anything cannot be stored. */
 export async function saveStakes(
@@ -58,6 +67,12 @@ export async function saveStakes(
   const gitStakes = stakes
     .flatMap((stake) => stake.repositories)
     .filter(({ refs, staged }) => refs.length || staged.length)
+  const isPrecaution = stakes.every((stake) => stake.isPrecaution) && !gitStakes.length
+  const fingerprint = isPrecaution ? fingerprintOf(found.keys()) : undefined
+  const latest = fingerprint && (await listSaves()).findLast(({ project }) => project === about.project)
+  if (latest && latest.fingerprint === fingerprint) return latest
+
+  const homes = await Promise.all(gitStakes.map(({ root }) => homeOf(root)))
   const packs = gitStakes.map((_, index) => join(work.path, `${index}.pack`))
   for (const [index, gitStake] of gitStakes.entries()) await writePack(gitStake, packs[index] ?? "")
 
@@ -75,12 +90,19 @@ export async function saveStakes(
     }),
   )
   const repositories = gitStakes.map(
-    ({ root, refs, staged }, index): SavedRepository => ({ root, refs, staged, pack: blobs.get(packs[index]) ?? "" }),
+    ({ root, refs, staged }, index): SavedRepository => ({
+      root,
+      home: homes[index],
+      refs,
+      staged,
+      pack: blobs.get(packs[index]) ?? "",
+    }),
   )
   const save: Save = {
     id: randomBytes(4).toString("hex"),
     time: new Date().toISOString(),
     ...about,
+    fingerprint,
     summary: stakes.map((stake) => describeStake(stake, about.project)).join("; "),
     bytes: packs.reduce((sum, pack) => sum + Bun.file(pack).size, bytesIn(found)),
   }

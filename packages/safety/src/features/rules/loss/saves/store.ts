@@ -17,6 +17,8 @@ export interface SavedFile {
 export interface SavedRepository extends Omit<GitStake, "keptBy"> {
   /** The blob of a git pack with the commits and staged contents. */
   pack: string
+  /** For a worktree or a submodule, the repository that outlasts it. */
+  home?: string
 }
 
 /** `manifest.json` in the commit's tree. Beside it, each blob is named by its id. */
@@ -35,6 +37,8 @@ export interface Save {
   bytes: number
   /** Made by a restore, of what that overwrote. */
   isUndo?: boolean
+  /** Only a precaution has one. It stays the same for as long as none of the files changes. */
+  fingerprint?: string
 }
 
 export const savesFolder = () => join(stateFolder(), "saves")
