@@ -114,6 +114,8 @@ test.each([
   [`${ON_FEATURE} && git branch twin`, "git branch -d twin && git reset --hard main", ONE_COMMIT],
   [PUSHED, "git reset --hard main && git push --force-with-lease", ONE_COMMIT],
   [PUSHED, "git reset --hard main", /^allow$/],
+  ["git update-ref refs/remotes/origin/next main", "git checkout next && git reset --hard origin/next", /^allow$/],
+  ["git update-ref refs/remotes/origin/next main", "git checkout next && git reset --hard", /^allow$/],
   // These lose something only if their first part fails.
   [`git tag start && ${ON_FEATURE}`, "git checkout main; git reset --hard start", /^save$/],
   [ON_FEATURE, "git branch backup; git reset --hard main", /^save$/],

@@ -26,7 +26,11 @@ export const nextBranch = ({ shiftedBy }: Discard) => shiftedBy("switches").at(-
 export async function commitOf(discard: Discard, revision: string): Promise<string> {
   const branch = nextBranch(discard)
   const named = branch ? revision.replace(/^(?:HEAD|@)(?=$|[~^@])|^(?=@\{[a-z])/, () => branch) : revision
-  const commit = await discard.repository.commitOf(named === "-" ? "@{-1}" : named)
+  const { repository } = discard
+  // A checkout makes a branch that only a remote has yet.
+  const commit =
+    (await repository.commitOf(named === "-" ? "@{-1}" : named)) ??
+    (named === revision ? undefined : await repository.commitOf(`origin/${named}`))
   if (!commit) throw new Error(`git does not know ${named}`)
   return commit
 }

@@ -31,9 +31,9 @@ export async function resetHard(discard: Discard): Promise<void> {
   // If the earlier checkout fails, it is the current branch that is reset.
   for (const name of new Set([expected, current])) {
     const commit = await repository.commitOf(name)
-    if (!commit) throw new Error(`git does not know ${name}`)
+    if (!commit && name === current) throw new Error(`git does not know ${name}`)
     const isMinor = name !== expected || (shifts.has("backs-up") && !branch)
-    if (commit !== movedTo) await dropRef(discard, { name, commit, movedTo, isMinor })
+    if (commit && commit !== movedTo) await dropRef(discard, { name, commit, movedTo, isMinor })
   }
 }
 
