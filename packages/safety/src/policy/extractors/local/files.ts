@@ -62,8 +62,8 @@ export const tar: LocalExtractor = ({ argv, operands, flags }, emit) => {
   const members = operands.slice(Number(letters !== ""))
   const archive = flags.get("--file")?.[0] ?? (letters.includes("f") ? members.shift() : undefined)
   const folder = flags.get("--directory")?.at(-1)
-  if (letters.includes("O") || flags.has("-O") || flags.has("--to-stdout")) return
-  if (letters.includes("x") || flags.has("--extract")) return extractInto(folder ?? ".", emit)
+  const onlyPrints = letters.includes("O") || flags.has("-O") || flags.has("--to-stdout")
+  if (letters.includes("x") || flags.has("--extract")) return onlyPrints ? undefined : extractInto(folder ?? ".", emit)
   if (!/[cru]/.test(letters) && !flags.has("--create")) return
   if (archive && archive !== "-") emit.file("write", archive)
   for (const member of members) {
