@@ -9,6 +9,7 @@ import { autoMax } from "../src/features/auto-max/index.ts"
 import { watchdog } from "../src/features/watchdog/index.ts"
 import { offlineHost } from "../src/hosts/offline.ts"
 import { freshHome, removeScratch, scratchFolder } from "../test/support/scratch.ts"
+import { median, timeOf } from "./measure.ts"
 import { readTrajectories, replayStep, type Step, type Trajectory } from "./trajectories.ts"
 
 const RUNGS = ["nudged", "escalated", "stopped"] as const
@@ -93,13 +94,10 @@ async function reportTime() {
         const step = syntheticStep(number, bytes, exit)
         await hooks.event?.({ event: { type: "session.created", sessionID: "timed" } })
         for (let earlier = 0; earlier < 5; earlier++) await play(hooks, "timed", syntheticStep(-earlier, 10, 0))
-        const began = performance.now()
-        await play(hooks, "timed", step)
-        times.push(performance.now() - began)
+        times.push(await timeOf(() => play(hooks, "timed", step)))
       }
-      const median = times.sort((a, b) => a - b)[calls >> 1]
       console.log(
-        `all hooks of one step, ${formatBytes(bytes)} of output, exit ${exit}: ${(median * 1000).toFixed(0)} µs`,
+        `all hooks of one step, ${formatBytes(bytes)} of output, exit ${exit}: ${(median(times) * 1000).toFixed(0)} µs`,
       )
     }
   }

@@ -15,6 +15,7 @@ import { offlineHost } from "../src/hosts/offline.ts"
 import { random } from "../test/output/fake-secrets.ts"
 import { harness } from "../test/support/harness.ts"
 import { freshHome, removeScratch, scratchFolder, writeFiles } from "../test/support/scratch.ts"
+import { medianTime } from "./measure.ts"
 import { readTrajectories, type Step } from "./trajectories.ts"
 
 // Wider than the filter's own ideas of a read and an error, and independent of them.
@@ -62,16 +63,6 @@ async function replay(steps: Step[], list?: boolean) {
   )
 }
 
-async function medianMs(rounds: number, run: (round: number) => unknown) {
-  const times: number[] = []
-  for (const round of range(rounds)) {
-    const began = performance.now()
-    await run(round)
-    times.push(performance.now() - began)
-  }
-  return times.sort((a, b) => a - b)[rounds >> 1] as number
-}
-
 const buildLog = (lines: number, paint = (text: string) => text) =>
   range(lines)
     .map((n) => `[${n}] ${paint("compiled")} packages/app/src/components/widget-${n}.tsx in ${n % 97} ms\n`)
@@ -85,8 +76,8 @@ async function throughput(name: string, text: string) {
       const from = (round * size) % (text.length - size)
       return plugin.after("bash", { command: `make part-${round}` }, { output: text.slice(from, from + size) })
     }
-    const small = await medianMs(4000, pass(2048))
-    const large = await medianMs(200, pass(50_000))
+    const small = await medianTime(4000, pass(2048))
+    const large = await medianTime(200, pass(50_000))
     figures.push(`${(small * 1000).toFixed(1)} µs on 2 KB, ${(50 / large).toFixed(0)} MB/s on 50 KB`)
   }
   console.log(`${name}: ${figures[0]} (with every feature: ${figures[1]})`)
@@ -101,7 +92,7 @@ async function history(text: string) {
     }))
     return hooks["experimental.chat.messages.transform"]({ sessionID: "main", purpose: "agent" }, { texts, notes: [] })
   }
-  console.log(`a history of 1,000 texts, 500 kB: ${(await medianMs(100, request)).toFixed(2)} ms a request`)
+  console.log(`a history of 1,000 texts, 500 kB: ${(await medianTime(100, request)).toFixed(2)} ms a request`)
 }
 
 async function watched(name: string, run: () => Promise<string>) {

@@ -30,6 +30,7 @@ function callOf(example: string, rule: Rule): [string, Record<string, unknown>] 
 
 /** Tries each rule by itself on its own examples. */
 export function checkExamples(rules: readonly Rule[], { programs }: Choices): ExampleResult[] {
+  if (!rules.some(({ examples }) => examples)) return []
   const judgeBy = (chosen: readonly Rule[]) =>
     createJudge({ directory: PROJECT, projectRoot: PROJECT, disk: EMPTY_DISK, user: { rules: chosen, programs } }).judge
   const judgeByAll = judgeBy(rules)

@@ -1,4 +1,5 @@
 // The rules of the user's and the project's files.
+import { once } from "../core/once.ts"
 import { findingOf } from "./findings.ts"
 import { listOf, type Match, type Rule } from "./format.ts"
 import type { Catalogue } from "./matching/catalogue.ts"
@@ -28,8 +29,7 @@ function compileOwnMatch(match: Match, catalogue: Catalogue): CompiledRule["matc
     if (names.length && (!isNamed(invocation) || isRehearsal(invocation))) return undefined
     if (forAll) return forAll(invocation)
     const { grammar } = catalogue.entryOf(invocation.program)
-    if (!byGrammar.has(grammar)) byGrammar.set(grammar, compileMatch(match, catalogue.setting, grammar))
-    return byGrammar.get(grammar)?.(invocation)
+    return once(byGrammar, grammar, () => compileMatch(match, catalogue.setting, grammar))(invocation)
   }
 }
 

@@ -72,9 +72,10 @@ export class Emitter implements Emit {
   mayReplace(word: string, name = "*", reach: Exposure["reach"] = "ignored"): void {
     const { projectRoot } = this.analysis.surroundings
     const path = this.resolve(word)
-    const isInProject = (folder?: string): folder is string => !!folder && within(projectRoot, folder) !== undefined
-    const folder = isKnown(path) && !hasWildcard(path) ? path : ([this.topLevel].find(isInProject) ?? projectRoot)
-    if (isInProject(folder)) this.expose({ folder, name, reach })
+    const isNamed = isKnown(path) && !hasWildcard(path)
+    const folder = isNamed ? path : this.topLevel
+    if (folder && within(projectRoot, folder) !== undefined) this.expose({ folder, name, reach })
+    else if (!isNamed) this.expose({ folder: projectRoot, name, reach })
   }
 
   expose({ folder, name, reach }: Exposure): void {

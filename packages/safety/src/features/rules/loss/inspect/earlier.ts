@@ -6,7 +6,7 @@ import { mayMatch } from "../../../../shell/wildcard.ts"
 import type { Stake } from "../stake.ts"
 import { arrivalsOf, arrivesAt } from "./arrivals.ts"
 import { isToolFile, isToolFolder, worthOf } from "./disposable.ts"
-import { type Shift, shiftsOf } from "./shifts.ts"
+import type { Shift } from "./shifts.ts"
 
 export const bringsStash = ({ program, operands }: Invocation) =>
   program === "git" && operands[0] === "stash" && (operands[1] === "pop" || operands[1] === "branch")
@@ -51,9 +51,14 @@ export function doubtAboutEffects(effects: readonly FileEffect[], earlier: reado
   return doubtAbout(earlier.find((invocation) => effects.some((effect) => voidsDelete(effect, invocation))))
 }
 
-export function outlookOf(rule: string, discard: Invocation, root: string, earlier: readonly Invocation[]) {
+export function outlookOf(
+  rule: string,
+  discard: Invocation,
+  earlier: readonly Invocation[],
+  shiftsOf: (earlier: Invocation) => Shift[],
+) {
   const voiding = voidingShifts(rule, discard)
-  const shifts = earlier.map((invocation) => shiftsOf(invocation, root))
+  const shifts = earlier.map(shiftsOf)
   const culprit = shifts.findIndex((own) => own.some((shift) => voiding.includes(shift)))
   const shiftedBy = (...kinds: Shift[]) => earlier.filter((_, at) => shifts[at]?.some((shift) => kinds.includes(shift)))
   return { doubt: doubtAbout(earlier[culprit]), shifts: new Set(shifts.flat()), shiftedBy }

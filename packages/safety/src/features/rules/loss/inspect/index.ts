@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import { once } from "../../../../core/once.ts"
 import { surroundingsOf } from "../../../../policy/analysis/surroundings.ts"
 import { placeOf } from "../../../../policy/paths/classify.ts"
 import { followLinks, realDisk } from "../../../../policy/paths/disk.ts"
@@ -12,7 +13,7 @@ import { surveyEffects } from "./effects.ts"
 import { Witness } from "./knowledge.ts"
 import { stakeOfExposure } from "./precautions.ts"
 import { Repository, repositoryRootOf } from "./repository.ts"
-import { refsDoomedBy } from "./shifts.ts"
+import { refsDoomedBy, type Shift, shiftsOf } from "./shifts.ts"
 import { Survey } from "./survey.ts"
 import { statsOf } from "./walk.ts"
 
@@ -29,6 +30,8 @@ const UNFOLLOWED_FLAGS = [
 export class Inspector {
   readonly #doomedRefs: Set<string>
   readonly #inspected = new Set<string>()
+  /** By repository. Working them out looks at the disk, and every later discard needs them. */
+  readonly #shifts = new Map<string, Map<Invocation, Shift[]>>()
   readonly #witness: Witness
 
   constructor(
@@ -64,7 +67,14 @@ export class Inspector {
   }
 
   #isNew(key: string): boolean {
-    return this.#inspected.size < this.#inspected.add(key).size
+    const isNew = !this.#inspected.has(key)
+    this.#inspected.add(key)
+    return isNew
+  }
+
+  #shiftsOf(invocation: Invocation, root: string): Shift[] {
+    const known = once(this.#shifts, root, () => new Map<Invocation, Shift[]>())
+    return once(known, invocation, () => shiftsOf(invocation, root))
   }
 
   async discard(rule: string, invocation: Invocation, earlier: readonly Invocation[]): Promise<Stake> {
@@ -92,7 +102,7 @@ export class Inspector {
 
     const { argv, flags, operands } = invocation
     const isFollowed = argv.every(isKnown) && !UNFOLLOWED_FLAGS.some((flag) => flags.has(flag))
-    const { doubt, ...outlook } = outlookOf(rule, invocation, root, earlier)
+    const { doubt, ...outlook } = outlookOf(rule, invocation, earlier, (part) => this.#shiftsOf(part, root))
     survey.stake.doubt = isFollowed ? doubt : "not all of its arguments can be followed"
     const gitStake: GitStake = { root, refs: [], keptBy: [], staged: [] }
     survey.stake.repositories.push(gitStake)

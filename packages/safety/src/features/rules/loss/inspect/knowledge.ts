@@ -1,5 +1,6 @@
 // What git knows of files. The steps of one call share it, so that a long command line starts few processes.
 import { relative } from "node:path"
+import { once } from "../../../../core/once.ts"
 import { type Change, type Listing, Repository } from "./repository.ts"
 
 /** With more of either, git is asked about the whole repository, once. */
@@ -19,12 +20,6 @@ const NOT_IN_GIT: Knowledge = {
   hasRepository: false,
   filtered: new Set(),
   changed: new Map(),
-}
-
-function once<Answer>(answers: Map<string, Answer>, key: string, ask: () => Answer): Answer {
-  const answer = answers.get(key) ?? ask()
-  answers.set(key, answer)
-  return answer
 }
 
 export class Witness {

@@ -107,22 +107,24 @@ function ofGit(invocation: Invocation, root: string): Shift[] {
   }
 }
 
+function dropsRemoteRefs(invocation: Invocation): boolean {
+  const [command, ...words] = invocation.operands
+  if (command === "push") {
+    const forces = hasAny(invocation, "--delete", "-D", "--force", "--force-with-lease", "--prune")
+    return forces || words.some((word) => /^[+:]/.test(word))
+  }
+  const prunes = hasAny(invocation, "--prune", "-p") || /^(?:prune|remove|rm)$/.test(words[0] ?? "")
+  return prunes && (command === "fetch" || command === "pull" || command === "remote")
+}
+
 /** Refs that may go with no rule to inspect it. Wherever on the line that happens, they keep no commit safe. */
 export function refsDoomedBy(invocation: Invocation): string[] {
-  const [command = "", ...words] = invocation.program === "git" ? invocation.operands : []
-  const deletes = hasAny(invocation, "--delete", "-D")
-  if (command === "branch" && deletes && hasAny(invocation, "--remotes"))
-    return words.map((name) => `refs/remotes/${name}`)
-  if (command === "branch" && deletes && !hasAny(invocation, "-D", "--force"))
-    return words.map((name) => `refs/heads/${name}`)
-  const dropsRemote =
-    command === "push"
-      ? deletes ||
-        hasAny(invocation, "--force", "--force-with-lease", "--prune") ||
-        words.some((word) => /^[+:]/.test(word))
-      : /^(?:fetch|pull|remote)$/.test(command) &&
-        (hasAny(invocation, "--prune", "-p") || /^(?:prune|remove|rm)$/.test(words[0] ?? ""))
-  return dropsRemote ? ["refs/remotes/*"] : []
+  if (invocation.program !== "git") return []
+  if (dropsRemoteRefs(invocation)) return ["refs/remotes/*"]
+  const [command, ...names] = invocation.operands
+  if (command !== "branch" || !hasAny(invocation, "--delete", "-D")) return []
+  if (hasAny(invocation, "--remotes")) return names.map((name) => `refs/remotes/${name}`)
+  return hasAny(invocation, "-D", "--force") ? [] : names.map((name) => `refs/heads/${name}`)
 }
 
 export function shiftsOf(invocation: Invocation, root: string): Shift[] {

@@ -1,6 +1,7 @@
 // What would go with some files and folders.
 import type { Dirent } from "node:fs"
 import { basename, dirname, relative, resolve, sep } from "node:path"
+import { once } from "../../../../core/once.ts"
 import { messageOf } from "../../../../core/text.ts"
 import { within } from "../../../../policy/paths/spelling.ts"
 import { type FileAtStake, Stake } from "../stake.ts"
@@ -24,8 +25,7 @@ export class Survey {
   /** Folders go whole. `areNamed` says that the command names each file by itself. */
   async add(paths: readonly string[], areNamed = false): Promise<void> {
     const roots = new Map<string, string | undefined>()
-    const rootOf = (folder: string) =>
-      (roots.has(folder) ? roots : roots.set(folder, repositoryRootOf(folder))).get(folder)
+    const rootOf = (folder: string) => once(roots, folder, () => repositoryRootOf(folder))
     for (const [root, group] of Map.groupBy(paths, (path) => rootOf(dirname(path)))) {
       const knowledge = await this.witness.about(root, group)
       await this.pacer.each(group, (path) => {

@@ -3,6 +3,7 @@ import type { CommandResult } from "../../../../core/feature.ts"
 import { table } from "../../../../core/table.ts"
 import { count, formatBytes, formatTime, oneLine } from "../../../../core/text.ts"
 import { followParent, realDisk } from "../../../../policy/paths/disk.ts"
+import { statsOf } from "../inspect/walk.ts"
 import { diskUsage } from "./quota.ts"
 import { restoreSave } from "./restore.ts"
 import { fingerprintOf } from "./save.ts"
@@ -29,7 +30,7 @@ async function lastOf(saves: Save[]): Promise<Save | undefined> {
   for (const save of candidates) {
     if (!save.fingerprint) return save
     const { files } = await readManifest(save.id)
-    if (fingerprintOf(files.map(({ path }) => path)) !== save.fingerprint) return save
+    if (fingerprintOf(files.map(({ path }) => [path, statsOf(path)])) !== save.fingerprint) return save
   }
   return candidates[0]
 }

@@ -1,7 +1,7 @@
 // Puts commits, stashes and staged contents back into the user's repository.
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { git, linesOf } from "../git.ts"
+import { git } from "../git.ts"
 import { ABSENT_MODE, NO_TIME_LIMIT, Repository } from "../inspect/repository.ts"
 import type { GitStake, RefAtStake } from "../stake.ts"
 import type { SavedRepository } from "./store.ts"
@@ -32,8 +32,8 @@ async function restoreRef(
   id: string,
 ) {
   if (stashMessage !== undefined) {
-    const stashes = linesOf(await repository.run(["stash", "list", "--format=%H"]))
-    if (!stashes.includes(commit)) await repository.run(["stash", "store", `--message=${stashMessage}`, commit])
+    const isListed = (await repository.stashes()).some((stash) => stash.commit === commit)
+    if (!isListed) await repository.run(["stash", "store", `--message=${stashMessage}`, commit])
     return `stash "${stashMessage}"`
   }
   const current = await repository.commitOf(name)

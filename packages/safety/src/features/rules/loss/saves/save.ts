@@ -48,8 +48,8 @@ async function writePack({ root, refs, keptBy, staged }: GitStake, path: string)
   await git(root, ["pack-objects", "--quiet", "--stdout"], { input: history + blobs.join(""), into: path })
 }
 
-export function fingerprintOf(paths: Iterable<string>): string {
-  const stamps = [...paths].map((path) => [path, statsOf(path)?.ctimeMs])
+export function fingerprintOf(files: Iterable<[string, Stats | undefined]>): string {
+  const stamps = [...files].map(([path, stats]) => [path, stats?.ctimeMs])
   return Bun.hash(JSON.stringify(stamps)).toString(36)
 }
 
@@ -68,7 +68,7 @@ export async function saveStakes(
     .flatMap((stake) => stake.repositories)
     .filter(({ refs, staged }) => refs.length || staged.length)
   const isPrecaution = stakes.every((stake) => stake.isPrecaution) && !gitStakes.length
-  const fingerprint = isPrecaution ? fingerprintOf(found.keys()) : undefined
+  const fingerprint = isPrecaution ? fingerprintOf(found) : undefined
   const latest = fingerprint && (await listSaves()).findLast(({ project }) => project === about.project)
   if (latest && latest.fingerprint === fingerprint) return latest
 

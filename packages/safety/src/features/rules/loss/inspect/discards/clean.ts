@@ -16,12 +16,13 @@ async function bringsOtherIgnores({ operands: [command, target], flags }: Invoca
 }
 
 /** Whether files that are ignored now may no longer be. */
-async function mayUnignore({ shifts, shiftedBy, repository }: Discard): Promise<boolean> {
+async function mayUnignore({ shifts, shiftedBy, repository, survey }: Discard): Promise<boolean> {
   if (shifts.has("unignores")) return true
   const checkouts = shiftedBy("checks-out", "switches")
   for (const checkout of checkouts) if (await bringsOtherIgnores(checkout, repository)) return true
   const setsBack = shifts.has("reverts") || checkouts.length > 0
-  return setsBack && (await repository.dirtyFiles()).some(({ path }) => path.endsWith("/.gitignore"))
+  const dirty = setsBack ? await survey.witness.dirtyFiles(repository.root, false) : []
+  return dirty.some(({ path }) => path.endsWith("/.gitignore"))
 }
 
 /** A fetch may yet bring another `.gitignore`. */

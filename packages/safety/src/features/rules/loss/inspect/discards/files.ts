@@ -22,13 +22,13 @@ async function newlyStaged({ repository, shiftedBy }: Discard, pathspecs: string
   return [...reverted.untracked.intersection(staged.untracked)]
 }
 
-/** Working files are set back to the index or, with `source`, to a commit. */
+/** Working files are set back to the index or, with `source`, to a commit. That commit is returned. */
 export async function revertFiles(
   discard: Discard,
   pathspecs: string[],
   source?: string,
   resetsIndex = source !== undefined,
-) {
+): Promise<string | undefined> {
   const { repository, survey, gitStake, invocation, shifts } = discard
   const [commit, changes, unwatched] = await Promise.all([
     // A missing ref leaves the verdict to the rule, but what is uncommitted is still worth saving.
@@ -64,6 +64,7 @@ export async function revertFiles(
     .flatMap(({ effects }) => effects.filter(({ operation }) => operation === "move"))
   if (moves.length) await surveyEffects(moves, survey)
   if (shifts.has("stages") && shifts.has("unignores")) survey.stake.doubt ??= "ignored files are staged first"
+  return commit
 }
 
 export async function checkoutPaths(discard: Discard): Promise<void> {
@@ -79,10 +80,10 @@ export async function checkoutPaths(discard: Discard): Promise<void> {
   await revertFiles(discard, namesSource ? rest : words, namesSource ? first : undefined)
 }
 
-export function restore(discard: Discard): Promise<void> {
+export async function restore(discard: Discard): Promise<void> {
   const { flags } = discard.invocation
   const source = flags.get("--source")?.at(-1) ?? (flags.has("--staged") ? "HEAD" : undefined)
-  return revertFiles(discard, discard.words, source, flags.has("--staged"))
+  await revertFiles(discard, discard.words, source, flags.has("--staged"))
 }
 
 export async function removeFiles(discard: Discard): Promise<void> {

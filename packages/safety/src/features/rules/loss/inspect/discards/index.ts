@@ -4,7 +4,7 @@ import type { Discard } from "./discard.ts"
 import { checkoutPaths, removeFiles, removeWorktree, restore, revertFiles } from "./files.ts"
 import { deleteRefs, dropStashes, resetBranch, resetHard } from "./refs.ts"
 
-export const DISCARDS: Record<string, (discard: Discard) => Promise<void>> = {
+export const DISCARDS: Record<string, (discard: Discard) => Promise<unknown>> = {
   "git.reset-hard": resetHard,
   "git.checkout-paths": checkoutPaths,
   "git.checkout-force": (discard) => revertFiles(discard, [], discard.words[0] ?? "HEAD"),

@@ -1,3 +1,4 @@
+// What deleting or moving branches, tags and stashes would take.
 import type { RefAtStake } from "../../stake.ts"
 import { commitOf, type Discard, nextBranch } from "./discard.ts"
 import { revertFiles } from "./files.ts"
@@ -20,12 +21,9 @@ export async function resetHard(discard: Discard): Promise<void> {
     words: [target = "HEAD"],
     shifts,
   } = discard
-  await revertFiles(discard, [], target)
+  const movedTo = await revertFiles(discard, [], target)
   if (target === "HEAD") return
-  const [current, movedTo] = await Promise.all([
-    repository.currentRef(),
-    commitOf(discard, target).catch(() => undefined),
-  ])
+  const current = await repository.currentRef()
   const branch = nextBranch(discard)
   const expected = branch ? `refs/heads/${branch}` : current
   // If the earlier checkout fails, it is the current branch that is reset.
@@ -71,8 +69,10 @@ export async function resetBranch(discard: Discard): Promise<void> {
   const renames = ["-M", "-C", "--move", "--copy"].some((flag) => flags.has(flag))
   const [name, start = "HEAD"] = created ? [created, words[0]] : renames ? words.toReversed() : words
   const isHeadKnown = !discard.shifts.has("checks-out")
-  const head = nextBranch(discard) ?? (await repository.currentRef()).replace("refs/heads/", "")
-  if (renames && words.length === 1 && isHeadKnown && name === head) return
+  if (renames && words.length === 1 && isHeadKnown) {
+    const head = nextBranch(discard) ?? (await repository.currentRef()).replace("refs/heads/", "")
+    if (name === head) return
+  }
   const commit = await repository.commitOf(`refs/heads/${name}`)
   // The other forms are the usual way to make or name a branch.
   if (!commit && !created && !renames) throw new Error(`git does not know ${name}`)
