@@ -28,4 +28,7 @@ export function freshHome() {
   process.env.HOME = join(root, `home-${++made}`)
 }
 
+// Bun skips the preload unless it is started in the repository's root, and tests overwrite files in the home folder.
+if (Bun.main.endsWith(".test.ts")) freshHome()
+
 export const writeConfig = (name, text) => writeFiles(process.env.HOME, { [`.config/SFFMC/${name}.yaml`]: text })
