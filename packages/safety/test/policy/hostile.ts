@@ -43,15 +43,14 @@ export const LARGE_BUT_HARMLESS = {
 
 if (import.meta.main) {
   const { judge } = createJudge({ directory: process.cwd(), projectRoot: process.cwd() })
-  // Not `maxRSS`, which a process inherits from the one that started it.
-  let peak = 0
   const results = Object.entries({ ...PAST_A_LIMIT, ...LARGE_BUT_HARMLESS }).map(([name, make]) => {
     Bun.gc(true) // so that the peak is that of one input
     const command = make()
     const start = performance.now()
     const { action, complete } = judge("bash", { command })
-    peak = Math.max(peak, process.memoryUsage.rss())
     return [name, { action, complete, ms: Math.round(performance.now() - start) }]
   })
-  console.log(JSON.stringify({ results: Object.fromEntries(results), megabytes: peak / 1e6 }))
+  console.log(
+    JSON.stringify({ results: Object.fromEntries(results), megabytes: process.resourceUsage().maxRSS / 1000 }),
+  )
 }

@@ -6,7 +6,9 @@ import { judgeOfProject } from "./project.ts"
 
 test("input past a limit asks and large input passes, within a cap on time and memory", () => {
   const script = join(import.meta.dir, "hostile.ts")
-  const { stdout, exitCode } = Bun.spawnSync([process.execPath, script], { cwd: scratchFolder(), timeout: 60_000 })
+  // A process inherits its parent's peak memory, so a small shell stands between it and the test runner.
+  const command = ["sh", "-c", 'ulimit -t 60; "$@"; exit $?', "sh", process.execPath, script]
+  const { stdout, exitCode } = Bun.spawnSync(command, { cwd: scratchFolder(), timeout: 60_000 })
   expect(exitCode).toBe(0)
   const { results, megabytes } = JSON.parse(stdout.toString())
   for (const name in PAST_A_LIMIT) expect(results[name], name).toMatchObject({ action: "ask", complete: false })
