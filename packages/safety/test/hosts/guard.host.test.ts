@@ -48,6 +48,23 @@ onBothHosts((host) => {
     expect([server.exists("deny-me"), server.exists("harmless")]).toEqual([false, true])
   })
 
+  test("a broken rules.yaml is reported and makes changes ask; edits apply at once, and a bad one does not", async () => {
+    const project = { "project/.sffmc/rules.yaml": "denylist: [glob]" }
+    await using stage = stageOf(host, { files: { "home/.config/SFFMC/rules.yaml": "rules: [", ...project } })
+    const served = await stage.serve()
+    const session = await served.session()
+    expect((await session.prompt([bash("ls"), bash("touch early")])).prompts).toHaveLength(1)
+    await until("the error", () => served.shown.some((text) => text.includes("rules.yaml:1")))
+    for (const text of [RULES, "rules: [["]) {
+      stage.writeConfig("rules", text)
+      const script = [bash("touch deny-me"), call("glob", { pattern: "*" }), bash("touch late")]
+      const { prompts, results } = await session.prompt(script)
+      expect(prompts).toEqual([])
+      expect(results.slice(0, 2)).toEqual([expect.stringContaining("canary.deny"), expect.stringContaining("denylist")])
+    }
+    expect(["early", "deny-me", "late"].filter(stage.exists)).toEqual(["late"])
+  })
+
   test("a subagent's calls meet the same gate", async () => {
     const { prompts } = await play([task, bash("touch ask-subagent")])
     expect(prompts).toEqual([expect.stringContaining("canary.ask")])

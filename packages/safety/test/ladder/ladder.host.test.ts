@@ -93,6 +93,12 @@ onBothHosts((host) => {
     expect(models.slice(6)).toEqual(cheap(6))
   })
 
+  test("dry_run only reports", async () => {
+    server.writeConfig("auto-max", `${MAX}dry_run: true`)
+    expect(modelsOf(await prompt([...failures(4), ...work(2)]))).toEqual(cheap(7))
+    await shown("Dry run")
+  })
+
   test("an abort ends max mode", async () => {
     const session = await server.session()
     const abort = async () => {

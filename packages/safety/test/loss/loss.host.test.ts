@@ -17,6 +17,15 @@ onBothHosts((host) => {
     expect([server.read("src/draft.txt"), server.read("src/a.txt")]).toEqual(["mine\n", "a\n"])
   })
 
+  test("what an archive could replace is saved without a prompt", async () => {
+    sh(server.project, "tar cf .git/old.tar src/draft.txt && echo newer > src/draft.txt")
+    const session = await server.session()
+    const { prompts } = await session.prompt([bash("tar xf .git/old.tar")])
+    expect([prompts, server.read("src/draft.txt")]).toEqual([[], "mine\n"])
+    await session.command("restore", "last")
+    expect(server.read("src/draft.txt")).toBe("newer\n")
+  })
+
   test("the agent's own work goes without a prompt, and is saved", async () => {
     sh(server.project, "git add -A && git commit -qm second")
     const session = await server.session()
