@@ -90,6 +90,7 @@ export function createJudge(options: JudgeOptions): Judge {
       invocations: certain.invocations,
       findings: certain.findings,
       complete: !problem,
+      scripts: analysis.changes.scripts,
     }
   }
   return { judge }

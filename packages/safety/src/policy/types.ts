@@ -164,4 +164,6 @@ export interface AnalysedCall {
   findings: readonly RuleMatch[]
   /** False after a syntax error or a limit, which also gives a finding that asks. */
   complete: boolean
+  /** The text of each script file that was looked for, by its path. */
+  scripts?: ReadonlyMap<string, string | undefined>
 }

@@ -27,8 +27,8 @@ export class Changes {
   constructor(
     readonly disk: Disk,
     readonly budget: Budget,
-    /** Each is read once in a call. */
-    private readonly scripts = new Map<string, string | undefined>(),
+    /** By path. Each is read once in a call. */
+    readonly scripts = new Map<string, string | undefined>(),
   ) {}
 
   /** For a script, whose own changes are not certain enough to count for the rest of the line. */
