@@ -85,6 +85,9 @@ export type SafetyEvent =
   /** A human's prompt: never a subagent's brief, a continuation or a slash command that we answer. */
   | { type: "human.message"; sessionID: string }
   | ({ type: "tool.failed"; args: ToolArgs } & Failure & ToolCall)
+  /** The host itself asks the user about a call that has passed the gate. It does not wait for the handlers. */
+  | { type: "prompt.opened"; sessionID: string; promptID: string; callID: string }
+  | { type: "prompt.closed"; sessionID: string; promptID: string }
   | ReplyStreamed
   | RequestFailed
   | StepEnded

@@ -1,5 +1,6 @@
 // How work is named in prompts, notices and lists: the most precious first.
 import { count, formatBytes } from "../platform/text.ts"
+import { Pacer } from "./disk.ts"
 import { relativeTo } from "./paths.ts"
 import { rankOf, type Worth } from "./worth.ts"
 
@@ -13,15 +14,13 @@ const SHOWN_NAMES = 3
 
 export const shownName = (root: string, path: string) => relativeTo(root, path).toWellFormed().replaceAll("\n", "\\n")
 
-export function listNames(files: readonly NamedFile[], root: string): string {
-  let best: (NamedFile & { rank: number })[] = []
-  // Ranking is not free, and among so many a few more make no difference.
-  for (const file of files.slice(0, 5000)) {
-    const rank = rankOf(file.path, file.worth)
-    best = [...best, { ...file, rank }]
+export async function listNames(files: readonly NamedFile[], root: string): Promise<string> {
+  let best: { path: string; rank: number }[] = []
+  await new Pacer().each(files, ({ path, worth }) => {
+    best = [...best, { path, rank: rankOf(path, worth) }]
       .sort((a, b) => a.rank - b.rank || (a.path < b.path ? -1 : 1))
       .slice(0, SHOWN_NAMES)
-  }
+  })
   return (
     best.map(({ path }) => shownName(root, path)).join(", ") +
     (files.length > SHOWN_NAMES ? ` and ${(files.length - SHOWN_NAMES).toLocaleString("en-US")} more` : "")
@@ -39,14 +38,14 @@ export interface Work {
 }
 
 /** "1 stash; 3 files, 2.1 GB: app.db, .env, notes.md" */
-export function describeWork(
+export async function describeWork(
   { files, commits, stashes, amount = count(files.length, "file") }: Work,
   root: string,
-): string {
+): Promise<string> {
   return [
     commits ? `${count(commits, "commit")} on no other ref` : "",
     stashes ? count(stashes, "stash", "stashes") : "",
-    files.length ? `${amount}, ${formatBytes(bytesOf(files))}: ${listNames(files, root)}` : "",
+    files.length ? `${amount}, ${formatBytes(bytesOf(files))}: ${await listNames(files, root)}` : "",
   ]
     .filter(Boolean)
     .join("; ")

@@ -111,13 +111,13 @@ export const linkOrCopy = (from: string, to: string) =>
 
 const LARGEST_HASHED = 8_000_000
 const LARGEST_HASHED_MEDIA = 500_000
-/** Programs replace these, and hardly ever write into them. */
-const MEDIA =
-  /\.(?:mp[34]|m4[av]|mov|mkv|avi|webm|mts|wav|flac|jpe?g|png|heic|tiff?|raw|cr[23]|nef|arw|dng|iso|dmg|safetensors|gguf|ckpt|pth?|onnx)$/i
+const RECORDING = /\.(?:mp[34]|m4[av]|mov|mkv|avi|webm|mts|wav|flac|iso|dmg)$/i
+const PICTURE_OR_MODEL = /\.(?:jpe?g|png|heic|tiff?|raw|cr[23]|nef|arw|dng|safetensors|gguf|ckpt|pth?|onnx)$/i
 
-export const isMedia = (path: string) => MEDIA.test(path)
+/** Programs replace these, and hardly ever write into them. */
+export const isRecording = (path: string) => RECORDING.test(path)
 export const isLarge = (path: string, size: number) =>
-  size > LARGEST_HASHED || (size > LARGEST_HASHED_MEDIA && isMedia(path))
+  size > LARGEST_HASHED || (size > LARGEST_HASHED_MEDIA && (isRecording(path) || PICTURE_OR_MODEL.test(path)))
 
 /** Git's own id for this content. */
 export const blobIdOf = (content: Buffer, algorithm = "sha1") =>

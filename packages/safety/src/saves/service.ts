@@ -11,6 +11,7 @@ import { isDestructive } from "./at-risk/quick-look.ts"
 import { mayStillRun } from "./checkpoint/background.ts"
 import { type Call, callOf } from "./checkpoint/calls.ts"
 import { describeGap, gapsOf } from "./checkpoint/coverage.ts"
+import { HostPrompts } from "./checkpoint/host-prompts.ts"
 import { Tracker } from "./checkpoint/tracker.ts"
 import { announceEviction, announceLoss, gapAnnouncer, healthOf } from "./messages.ts"
 import { spelled } from "./paths.ts"
@@ -34,6 +35,7 @@ export class Saves {
   readonly root: string
   readonly #config
   readonly #tracker: Tracker
+  readonly #hostPrompts: HostPrompts
   #timer: NodeJS.Timeout | undefined
   #upkeep: Promise<void> | undefined
   #savedSinceUpkeep = Number.POSITIVE_INFINITY
@@ -52,6 +54,7 @@ export class Saves {
           context.audit.write({ feature: "rules", event: "save", sessionID, subject: command, reason: summary, id })
       },
     })
+    this.#hostPrompts = new HostPrompts(this.#tracker)
   }
 
   readonly #recordError = (error: unknown) => this.context.recordError("saves", error)
@@ -81,6 +84,7 @@ export class Saves {
         approved,
         atRisk,
         root: this.root,
+        journal: await this.#tracker.comparer.journalOf(about.rootSessionID),
         coversProject: this.#tracker.coversProject,
       })
       const gaps = gapsOf(await this.#tracker.begin(callID, call), this.root)
@@ -143,6 +147,8 @@ export class Saves {
 
   async onEvent(event: SafetyEvent): Promise<void> {
     const tracker = this.#tracker
+    if (event.type === "prompt.opened") this.#hostPrompts.open(event.promptID, event.callID).catch(this.#recordError)
+    if (event.type === "prompt.closed") this.#hostPrompts.close(event.promptID)
     if (event.type === "session.deleted") tracker.comparer.forget(event.sessionID)
     if (event.type === "human.message" && tracker.background) await tracker.catchUp("background ends")
     if (event.type === "turn.stopping" || event.type === "turn.ended") {

@@ -11,8 +11,12 @@ export type Worth = "work" | "minor" | "git"
  */
 export type Purpose = "plain" | "scratch" | "build" | "environment" | "tool" | "git"
 
-const TOOL_FOLDER =
-  /^(?:node_modules|bower_components|site-packages|__pycache__|__pypackages__|CMakeFiles|.*\.egg-info|\.(?:eggs|tox|nox|hypothesis|(?:mypy|pytest|ruff)_cache|(?:parcel|sass|swc)-cache|turbo|nyc_output|dart_tool|stack-work|pnpm-store|zig-cache))$/
+const TOOL_CACHE =
+  /^(?:__pycache__|CMakeFiles|.*\.egg-info|\.(?:eggs|tox|nox|hypothesis|(?:mypy|pytest|ruff)_cache|(?:parcel|sass|swc)-cache|turbo|nyc_output|dart_tool|stack-work|pnpm-store|zig-cache))$/
+const INSTALLED = /^(?:node_modules|bower_components|site-packages|__pypackages__)$/
+/** What tools keep for themselves among installed packages and build output. */
+const TOOL_RECORD =
+  /^(?:\.(?:bin|cache|vite(?:-temp)?|package-lock\.json|modules\.yaml|(?:pnpm|yarn)-.+|rustc_info\.json)|incremental|.*\.dist-info)$|[0-9a-f]{16}/
 const TOOL_PATH = /\/(?:\.terraform\/(?:providers|modules|plugins)|\.yarn\/(?:cache|unplugged)|vendor\/bundle)$/
 const TOOL_FILE =
   /\.(?:py[co]|o|class|tsbuildinfo|gc(?:da|no))$|^(?:\.DS_Store|Thumbs\.db|\.coverage|\.eslintcache|CMakeCache\.txt)$/
@@ -32,7 +36,10 @@ const SCRATCH_FILE = /\.(?:log|tmp|temp|pid|orig|rej|sw[op]|prof|(?:[cm]?js|css|
 const DATABASE = /\.(?:sqlite3?|db3?|duckdb|rdb|mdb|tfstate(?:\.backup)?)(?:-wal|-journal)?$/i
 const DOCUMENT = /\.(?:md|[ct]sv|jsonl|parquet|ipynb|xlsx?|docx?|pptx?|od[st]|psd|fig|blend)$/i
 
-export const isToolName = (name: string) => TOOL_FOLDER.test(name) || TOOL_FILE.test(name)
+const isToolFolderName = (name: string) => INSTALLED.test(name) || TOOL_CACHE.test(name)
+export const isToolName = (name: string) => isToolFolderName(name) || TOOL_FILE.test(name)
+/** For a name within a tool's folder, where all else may have been patched by hand. */
+export const isNeverEdited = (name: string) => TOOL_CACHE.test(name) || TOOL_FILE.test(name) || TOOL_RECORD.test(name)
 
 export interface FolderFacts {
   path: string
@@ -49,7 +56,7 @@ export function isToolFolder(path: string, outer: Purpose): boolean {
   const name = nameOf(path)
   if (outer === "git") return false
   if (outer === "environment" && ENVIRONMENT_FOLDER.test(name)) return true
-  return outer === "tool" || TOOL_FOLDER.test(name) || TOOL_PATH.test(path)
+  return outer === "tool" || isToolFolderName(name) || TOOL_PATH.test(path)
 }
 
 export function purposeOf({ path, outer, has, siblings, isTopLevel, holdsTrackedFiles }: FolderFacts): Purpose {
@@ -64,7 +71,7 @@ export function purposeOf({ path, outer, has, siblings, isTopLevel, holdsTracked
   return purpose && (isTopLevel || siblings().some((sibling) => MANIFEST.test(sibling))) ? purpose : "plain"
 }
 
-const isIrreplaceable = (path: string) => DATABASE.test(path) || isSecret(path, undefined)
+export const isIrreplaceable = (path: string) => DATABASE.test(path) || isSecret(path, undefined)
 
 /** For a file that git does not track, in a folder with this purpose. Nothing is returned if a tool made it. */
 export function worthOf(

@@ -39,17 +39,16 @@ test.each([
   expect(await verdict(command)).toContain("Would lose")
 })
 
-test("what changes during a long command is the user's, unless the command names it", async () => {
-  const { agent, verdict, sh } = project()
+test("what changes during a command is the agent's, however long it ran, and is still saved", async () => {
+  const { agent, run, command, sh } = project()
   const act = () => {
-    sh(`${EDIT} && echo x >> notes.md`)
+    sh("echo generated >> notes.md")
     setSystemTime(Date.now() + 60_000)
   }
-  await agent("bash", { command: "./tests >> notes.md" }, act).finally(() => setSystemTime())
-  expect([await verdict("git restore notes.md"), await verdict("git restore src")]).toEqual([
-    "allow",
-    expect.stringContaining("src/a.ts"),
-  ])
+  await agent("bash", { command: "./install" }, act).finally(() => setSystemTime())
+  await run("git restore notes.md")
+  await command("restore", "last")
+  expect(sh("cat notes.md")).toBe("notes\ngenerated\n")
 })
 
 test("the agent's own .env and files outside the project need no prompt; the user's do", async () => {

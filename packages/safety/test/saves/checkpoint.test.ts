@@ -42,6 +42,26 @@ test("large files are linked for the call, not copied, and come back", async () 
   expect(sh("cksum ?.mp4")).toBe(sums)
 })
 
+test.each([
+  ["python3 shrink.py", "copied"],
+  ["make all", "copied"],
+  ["cp -r spare/. takes", "copied"],
+  ["python3 tidy.py", "linked"],
+  ["git add takes", "linked"],
+  ["./unreadable", "linked"],
+])("for `%s`, large files that it may find by their folder or their ending are %s", async (command, how) => {
+  const files = {
+    "shrink.py": "import os, codec\nfor name in os.listdir('takes'):\n  codec.shrink(name)\n",
+    "tidy.py": "import glob, os\nfor name in glob.glob('*/*.mp4'):\n  os.rename(name, name.lower())\n",
+    Makefile: "all:\n\tshrink */*.mp4\n",
+    "spare/1.mp4": "",
+  }
+  const { start, directory } = project("mkdir takes && truncate -s 11M takes/1.mp4 takes/2.mp4", { files, ...YES })
+  const end = await start("bash", { command })
+  expect(statSync(join(directory, "takes/1.mp4")).nlink).toBe(how === "linked" ? 2 : 1)
+  await end()
+})
+
 test("past the quota a file is only linked: a visible overwrite asks, and a hidden one is reported as not kept", async () => {
   writeConfig("rules", "max_saves_mb: 1")
   const { verdict, script } = project("yes | head -c 900000 > big.txt")

@@ -68,7 +68,11 @@ test.each([
   [`${EDIT} && git stash -q`, "git stash pop -q", []],
   [`${EDIT} && git commit -qam work`, "git reset -q HEAD~1 && git gc -q", []],
   ["echo n > n.txt", "mkdir docs && mv n.txt docs", []],
-  ["mkdir -p dist node_modules/p && echo 1 | tee dist/a.js > node_modules/p/i.json", "rm -r dist node_modules src", []],
+  [
+    "mkdir -p dist node_modules/p && cp -p notes.md dist/a.js && cp -p notes.md node_modules/p/i.json",
+    "rm -r dist node_modules src",
+    [],
+  ],
   // These may lose a little, so they are listed.
   [LONG, "sed -i /200/d plan.md", ["loss"]],
   [LONG, "head -150 plan.md > one.md && tail -150 plan.md > two.md && rm plan.md", ["loss"]],

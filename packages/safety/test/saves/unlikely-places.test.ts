@@ -1,9 +1,9 @@
 // Work that lies where tools usually keep their own things.
-import { expect, test } from "bun:test"
+import { expect, setSystemTime, test } from "bun:test"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { scratchFolder } from "../support/scratch.ts"
-import { project, snapshot } from "./project.ts"
+import { COMMIT_ALL, project, snapshot } from "./project.ts"
 
 test.each([
   ["a repository", {}],
@@ -43,4 +43,59 @@ test("the user's file in the temp folder is saved without a word, and the agent'
   expect(await saves()).toHaveLength(1)
   await command("restore", "last")
   expect(readFileSync(join(folder, "draft.txt"), "utf8")).toBe("mine\n")
+})
+
+/** As an install or a build leaves them: many files, written at once. */
+const filled = (folder) => `mkdir -p ${folder} && for n in $(seq 30); do echo "made $n" > ${folder}/$n.js; done`
+const LATER = "touch -d '1 minute'"
+
+test.each([
+  ["node_modules/dep", "rm -r node_modules"],
+  ["node_modules/dep", "echo 'made 7' > node_modules/dep/7.js"],
+  [".venv/lib/site-packages/dep", "rm -r .venv"],
+  ["dist/assets", "rm -r dist"],
+  ["target/site", "rm -r target"],
+])("what was written by hand in %s comes back after `%s`, and nothing else there is kept", async (folder, text) => {
+  const marks = "mkdir -p .venv target && touch .venv/pyvenv.cfg target/CACHEDIR.TAG"
+  const patch = `echo patched >> ${folder}/7.js && ${LATER} ${folder}/7.js`
+  const { script, command, sh, saves } = project(
+    `${marks} && ${filled(folder)} && touch -d '1 hour ago' ${folder}/* && ${patch}`,
+  )
+  expect(await script(text)).toBe("")
+  expect((await saves()).map(({ summary }) => summary)).toEqual([`1 file, 15 B: ${folder}/7.js`])
+  await command("restore", "last")
+  expect(sh(`cat ${folder}/7.js`)).toBe("made 7\npatched\n")
+})
+
+test("a patch made in the middle of a turn is saved before a visible delete, and one between turns before any call", async () => {
+  const { run, script, emit, command, sh } = project(`${filled("node_modules/a")} && ${filled("dist")}`)
+  await script(":")
+  sh(`echo mine > dist/page.html && ${LATER} dist/page.html`)
+  await run("rm -r dist")
+  await emit({ type: "turn.ended", sessionID: "main", how: "finished" })
+  sh(`echo mine > node_modules/a/fix.js && ${LATER} node_modules/a/fix.js`)
+  setSystemTime(Date.now() + 10_000)
+  await script("rm -r node_modules").finally(() => setSystemTime())
+  for (let times = 0; times < 2; times++) await command("restore", "last")
+  expect(sh("cat dist/page.html node_modules/a/fix.js")).toBe("mine\nmine\n")
+})
+
+test("a line that a script takes from a file in out/ is listed, and later rewrites of it are not", async () => {
+  const { script, saves, command, sh } = project("mkdir out && seq 5 > out/run.txt")
+  for (const first of [2, 3, 9]) await script(`seq ${first} 9 > out/run.txt`)
+  expect(await saves()).toHaveLength(1)
+  await command("restore", "last")
+  expect(sh("cat out/run.txt")).toBe(sh("seq 5"))
+})
+
+test("the user's folder in the temp folder is saved without a word, with its repository, and the agent's is not", async () => {
+  const { run, saves, command, sh } = project()
+  const folder = scratchFolder({ "mine/deep/draft.txt": "mine\n" })
+  sh(`cd ${folder}/mine && ${COMMIT_ALL} && echo loose > loose.txt`)
+  const own = `${folder}/own`
+  for (const text of [`mkdir ${own}`, `cd ${own} && seq 9 | split -l1`, `rm -r ${own}`, `rm -rf ${folder}/*`])
+    expect(await run(text)).toBe("")
+  expect((await saves()).map(({ kind }) => kind)).toEqual(["minor"])
+  await command("restore", "last")
+  expect(sh(`cd ${folder}/mine && git log --format=%s && cat deep/draft.txt loose.txt`)).toBe("first\nmine\nloose\n")
 })

@@ -91,6 +91,8 @@ export type HostEvent =
   | { type: "session.created" | "session.deleted"; properties: { info: SessionInfo } }
   | { type: "session.status"; properties: StatusEvent }
   | { type: "session.error"; properties: ErrorEvent }
+  | { type: "permission.asked"; properties: { id: string; sessionID: string; tool?: { callID: string } } }
+  | { type: "permission.replied"; properties: { requestID: string; sessionID: string; reply: string } }
   | { type: "message.part.delta"; properties: { sessionID: string; delta: string } }
   | { type: "message.updated"; properties: { info: Message["info"] } }
   | { type: "message.part.updated"; properties: { part: Part & { sessionID: string } } }

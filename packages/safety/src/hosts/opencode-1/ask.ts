@@ -4,14 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises"
 import { messageOf } from "../../platform/text.ts"
 import type { Answer, Prompt } from "../../plugin/host.ts"
 import { type Reading, startReading } from "../automatic.ts"
-import { type Client, dataOf, type ToolContext } from "./api.ts"
+import { type Client, dataOf, type HostEvent, type ToolContext } from "./api.ts"
 import { isAcp, isHeadless, wasStartedWithAuto } from "./launch.ts"
 import { CONFIRM_TITLE, STUB, STUB_MODEL } from "./stub.ts"
-
-export interface PermissionEvent {
-  type: string
-  properties?: { id?: string; requestID?: string; sessionID?: string; reply?: string }
-}
 
 interface Pending extends Prompt {
   rootID: string
@@ -73,14 +68,15 @@ export class Asker {
   }
 
   /** Plugins get the host's events before any client does. */
-  onEvent({ type, properties }: PermissionEvent): void {
+  onEvent({ type, properties }: HostEvent): void {
     if (type === "permission.replied") {
-      const answered = [...this.prompts.values()].find(({ shown }) => shown?.id === properties?.requestID)
-      if (answered) answered.always = properties?.reply === "always"
+      const answered = [...this.prompts.values()].find(({ shown }) => shown?.id === properties.requestID)
+      if (answered) answered.always = properties.reply === "always"
     }
-    const pending = type === "permission.asked" && this.prompts.get(properties?.sessionID ?? "")
-    if (!pending || !properties) return
-    pending.shown = { id: properties.id ?? "", reading: startReading() }
+    if (type !== "permission.asked") return
+    const pending = this.prompts.get(properties.sessionID)
+    if (!pending) return
+    pending.shown = { id: properties.id, reading: startReading() }
     // An editor is shown only the prompts of the session that it opened, and answers by the prompt's id alone.
     if (isAcp) properties.sessionID = pending.rootID
   }

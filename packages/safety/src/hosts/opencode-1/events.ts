@@ -22,6 +22,11 @@ export function createEventHook(connection: Connection, safety: Safety) {
   const onFailure = (error: unknown) => safety.recordError("event", error)
   const emit = (session: Session, event: SafetyEvent) => track(session, safety.hooks.event?.({ event }), onFailure)
 
+  function emitIfKnown(event: SafetyEvent & { sessionID: string }) {
+    const session = sessions.get(event.sessionID)
+    if (session) emit(session, event)
+  }
+
   /** A subagent's parent waits too, since it may be told what became of the subagent. */
   function offerRetry(session: Session, event: ReplyStreamed | RequestFailed) {
     if (!session.step || session.step.isRestarted) return
@@ -127,6 +132,11 @@ export function createEventHook(connection: Connection, safety: Safety) {
     else if (type === "message.updated") onMessage(properties.info)
     else if (type === "session.status") onStatus(properties)
     else if (type === "session.error") onError(properties)
+    else if (type === "permission.asked" && properties.tool) {
+      const { sessionID, id: promptID, tool } = properties
+      emitIfKnown({ type: "prompt.opened", sessionID, promptID, callID: tool.callID })
+    } else if (type === "permission.replied")
+      emitIfKnown({ type: "prompt.closed", sessionID: properties.sessionID, promptID: properties.requestID })
     else if (type === "session.created" || type === "session.deleted") onSession(type, properties.info)
   }
 }

@@ -1,7 +1,6 @@
 import type { Registrations } from "../../plugin/hooks.ts"
 import type { Start } from "../../plugin/safety.ts"
 import type { Client, Config, ToolContext } from "./api.ts"
-import type { PermissionEvent } from "./ask.ts"
 import { createEventHook } from "./events.ts"
 import { connect } from "./host.ts"
 import { createMessageHooks } from "./messages.ts"
@@ -63,8 +62,8 @@ export async function server(input: unknown, start: Start) {
 
   const followEvent = createEventHook(connection, safety)
   function event(input: Parameters<typeof followEvent>[0]) {
-    asker.onEvent(input.event as PermissionEvent)
     followEvent(input)
+    asker.onEvent(input.event)
     if (input.event.type === "session.status") notices.onIdle(input.event.properties.sessionID)
   }
 

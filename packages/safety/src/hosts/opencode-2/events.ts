@@ -21,6 +21,9 @@ interface Data {
   name: string
   error: { type: string; message: string }
   marker: string
+  /** The call that a prompt is about. Our own prompts have none. */
+  source?: { id: string }
+  requestID: string
 }
 
 type Handler = (data: Data, session: Session) => unknown
@@ -93,6 +96,9 @@ function handlersOf({ api, sessions, asker, transcript }: Connection, safety: Sa
       step.rejected ||= error.type === "aborted" && failure.cause === "rejected"
       return reportFailure(safety, sessionID, id, call, failure)
     },
+    "permission.asked": ({ sessionID, id, source }) =>
+      source && emit({ type: "prompt.opened", sessionID, promptID: id, callID: source.id }),
+    "permission.replied": ({ sessionID, requestID }) => emit({ type: "prompt.closed", sessionID, promptID: requestID }),
     "session.step.ended": endStep,
     "session.step.failed": endStep,
     "session.retry.scheduled": endStep,

@@ -1,4 +1,5 @@
 // What a call says that it will touch. This never narrows what is saved, except for file tools, which say all.
+import type { Stats } from "node:fs"
 import { homeFolder } from "../../platform/locations.ts"
 import type { ToolArgs } from "../../plugin/hooks.ts"
 import {
@@ -9,6 +10,7 @@ import {
   type Invocation,
   isInside,
   isSecret,
+  type Operation,
   placeOf,
   type RuleMatch,
   realDisk,
@@ -23,8 +25,9 @@ import { popsStash } from "../at-risk/effects.ts"
 import { pathsOf } from "../at-risk/matches.ts"
 import { isWorthSaving } from "../at-risk/quick-look.ts"
 import { sqliteFilesOf } from "../compare/sqlite.ts"
-import { isLarge, Pacer, statsOf } from "../disk.ts"
-import { isUnder, spelled } from "../paths.ts"
+import { Pacer, statsOf, walk } from "../disk.ts"
+import { ancestry, isUnder, spelled } from "../paths.ts"
+import type { Journal } from "../store/journal.ts"
 import type { OpenCall } from "./checkpoint.ts"
 
 export class Call implements OpenCall {
@@ -32,6 +35,8 @@ export class Call implements OpenCall {
   readonly rootSessionID: string
   readonly command: string
   invocations: readonly Invocation[] = []
+  /** The whole command, and the scripts that it runs. */
+  texts: readonly string[] = []
   /** It may change any file, whatever it names. A file tool may not. */
   isUnbounded = true
   /** Files and folders that it names, and may change. */
@@ -59,6 +64,8 @@ export class Call implements OpenCall {
 
   startedAt = Date.now()
   endedAt?: number
+  /** The host is asking the user about it, so it has yet to start. */
+  isWaiting = false
   /** It stands for what a call left running. */
   isBackground = false
   /** It stands for whatever happened while no call ran. */
@@ -82,6 +89,7 @@ export const aftermathOf = (call: OpenCall, more?: Partial<Call>) =>
   Object.assign(new Call(call), { isBackground: true }, more)
 
 const FILE_TOOLS = new Set(["write", "edit", "multiedit", "apply_patch"])
+const WRITES_INTO = new Set<Operation>(["append", "edit", "write"])
 const SHREDDER = /^(?:shred|srm)$/
 const MOST_WORDS = 200
 const MATCHING_MS = 5000
@@ -115,11 +123,24 @@ function filesAmongWords(invocations: readonly Invocation[], args: ToolArgs, roo
   })
 }
 
-/** One that is not there yet counts, so that it is known later as the agent's. */
-function isSmallTemporaryFile({ class: place, glob, recursive }: FileEffect, path: string): boolean {
-  if (place !== "temp" || glob) return false
-  const stats = statsOf(path)
-  return stats ? stats.isFile() && !isLarge(path, stats.size) : !recursive
+/** The temp folder is disposable, so no more than this is saved of what one command names there. */
+const TEMPORARY = { entries: 1000, bytes: 50_000_000 }
+
+/** A file that is not there yet counts, so that it is known later as the agent's. */
+async function temporaryPathsOf(effect: FileEffect, journal: Journal, pacer: Pacer): Promise<string[]> {
+  const { operation, recursive } = effect
+  const paths = (await pathsOf(effect, pacer)).filter((path) => {
+    const stats = statsOf(path)
+    if (!stats) return !recursive
+    return !stats.isDirectory() || (operation === "delete" && !ancestry(path).some(journal.isAgentsFolder))
+  })
+  let { entries, bytes } = TEMPORARY
+  const fits = (_: string, { size }: Stats) => {
+    bytes -= size
+    return --entries >= 0 && bytes >= 0
+  }
+  for (const path of paths) await walk(path, fits, pacer)
+  return entries >= 0 && bytes >= 0 ? paths : []
 }
 
 /** The call's sets that the effect's paths belong in. */
@@ -128,7 +149,7 @@ function setsFor({ operation, path = "", from }: FileEffect, program: string, ca
   const sets = [
     call.named,
     (operation === "delete" || (operation === "write" && !mergesIntoFolder)) && call.replaced,
-    operation !== "delete" && program !== "mv" && call.written,
+    WRITES_INTO.has(operation) && program !== "mv" && call.written,
     operation === "edit" && call.edited,
     operation === "move" && call.moved,
     SHREDDER.test(program) && call.shredded,
@@ -142,18 +163,20 @@ export interface CallFacts {
   approved: readonly Finding[]
   atRisk: readonly AtRisk[]
   root: string
+  journal: Journal
   /** Whether checkpoints cover the project, and not only what calls name. */
   coversProject: boolean
 }
 
 export async function callOf(
   about: OpenCall,
-  { analysis, args, approved, atRisk, root, coversProject }: CallFacts,
+  { analysis, args, approved, atRisk, root, journal, coversProject }: CallFacts,
 ): Promise<Call> {
   const call = new Call(about)
   const { invocations, findings } = analysis
   const [pacer, matching] = [new Pacer(), new Pacer(AbortSignal.timeout(MATCHING_MS))]
   call.invocations = invocations
+  call.texts = [args.command, ...(analysis.scripts?.values() ?? [])].filter((text) => typeof text === "string")
   call.isUnbounded = !invocations.every(({ tool }) => FILE_TOOLS.has(tool))
   call.popsStash = invocations.some(popsStash)
   for (const asked of atRisk.filter(({ isAsked }) => isAsked))
@@ -179,8 +202,9 @@ export async function callOf(
       if (from !== undefined && path && program === "mv") call.destinations.push(path)
       if (path === undefined && operation === "write" && program !== "mv") call.writesAnywhere = true
       if (operation === "read" || operation === "chmod") continue
-      if (path && isSmallTemporaryFile(effect, path) && operation !== "move" && !SHREDDER.test(program))
-        for (const set of [call.named, call.temporary]) set.add(path)
+      if (effect.class === "temp" && operation !== "move" && !SHREDDER.test(program))
+        for (const match of await temporaryPathsOf(effect, journal, matching).catch(() => []))
+          for (const set of [call.named, call.temporary]) set.add(match)
       if (!isWorthSaving(effect)) continue
       const isApproved = approvedEffects.has(effect)
       const sets = setsFor(effect, program, call)

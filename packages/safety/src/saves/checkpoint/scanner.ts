@@ -71,7 +71,7 @@ class Scan {
       const common = this.state.repositories.get(this.scanner.root)?.commonFolder
       if (common && !isInside(this.scanner.root, common)) await this.#visit(common, { purpose: "git" })
       this.#isWhole = false
-      await this.pacer.each([...this.state.namedOnly], (path) => this.state.files.has(path) && this.#visitNamed(path))
+      await this.pacer.each([...this.state.namedOnly], (path) => this.#mayHaveChanged(path) && this.#visitNamed(path))
     }
     await this.pacer.each(paths, (path) => this.#visitNamed(path))
     for (const [repository, files] of this.#seen) {
@@ -92,6 +92,12 @@ class Scan {
     const isNew = status.readAt >= this.startedAt
     this.#touched.set(repository, isNew ? new Set() : await touchedFoldersOf(root, status).catch(() => undefined))
     return repository
+  }
+
+  #mayHaveChanged(path: string): boolean {
+    const file = this.state.files.get(path)
+    const stats = file && this.#statsOf(path)
+    return file !== undefined && !(stats && isUnchanged(file, stats))
   }
 
   /** A file that is named counts wherever it is. A folder is first placed by the folders above it. */
@@ -157,7 +163,8 @@ class Scan {
     const { state } = this
     const old = state.folders.get(path)
     if (state.files.has(path)) state.remove(path)
-    if (!old && this.#isPassedOver(path, outer)) return
+    if (path === this.scanner.store) return
+    if (!old && this.#isPassedOver(path, outer)) return this.#noteToolFolder(path, outer)
     if (this.#visited > MOST_FILES) return void state.unreadable.set(path, "there are too many files")
     if (this.#isWhole) state.namedOnly.delete(path)
     else if (!old) state.namedOnly.add(path)
@@ -168,6 +175,8 @@ class Scan {
     const place = await placeOfFolder(this.scanner.root, path, hasGit ? { ...outer, repository } : outer, (name) =>
       folder.names.has(name),
     )
+    if (place.purpose === "build" || place.purpose === "tool" || state.crowded.has(path))
+      this.#noteToolFolder(path, outer)
     const children = folder === old ? this.#childrenToVisit(path, folder, place.repository) : folder.children
     const holdsObjects = place.purpose === "git" && folder.names.has("HEAD") && folder.names.has("objects")
     this.#visited += folder.children.length
@@ -191,8 +200,11 @@ class Scan {
   }
 
   #isPassedOver(path: string, { purpose, repository }: Place): boolean {
-    if (path === this.scanner.store) return true
     return path !== this.scanner.root && isToolFolder(path, purpose) && !repository?.status?.trackedFolders.has(path)
+  }
+
+  #noteToolFolder(path: string, { purpose }: Place): void {
+    if (purpose !== "build" && purpose !== "tool") this.state.toolFolders.add(path)
   }
 
   async #list(path: string, stats: Stats, old: FolderState | undefined): Promise<FolderState | undefined> {

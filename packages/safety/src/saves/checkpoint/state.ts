@@ -76,6 +76,8 @@ export class ProjectState {
   readonly unreadable = new Map<string, string>()
   /** Build and scratch folders with more files than are followed. */
   readonly crowded = new Map<string, "build" | "scratch">()
+  /** The outermost folders that tools fill, and whose files are not all followed. */
+  readonly toolFolders = new Set<string>()
   /** Paths that no scan of the whole project has come across. They were named by a call, or read from a checkpoint. */
   readonly namedOnly = new Set<string>()
   readonly #readings = new Map<string, GitStatus | undefined>()
@@ -132,6 +134,7 @@ export class ProjectState {
     if (this.files.has(path)) record(this.files, this.#changes.files, path)
     this.namedOnly.delete(path)
     this.crowded.delete(path)
+    this.toolFolders.delete(path)
     return children ?? []
   }
 

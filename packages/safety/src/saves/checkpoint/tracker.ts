@@ -5,6 +5,8 @@ import { Pacer } from "../disk.ts"
 import { isUnder } from "../paths.ts"
 import { checkpointLimit, type SaveSettings } from "../settings.ts"
 import { foldersOfProject } from "../store/projects.ts"
+import type { Suspects } from "./attribution.ts"
+import { HandEdits } from "./by-hand.ts"
 import { aftermathOf, type Call } from "./calls.ts"
 import { Checkpoint } from "./checkpoint.ts"
 import { Comparer, type Listener } from "./comparer.ts"
@@ -22,6 +24,7 @@ export class Tracker {
   /** What a call has left running. */
   background: Call | undefined
   #scanner: Scanner
+  #handEdits = new HandEdits()
   #checkpoint: Checkpoint | undefined
   /** The turn's last call that could change anything. */
   #recent: Call | undefined
@@ -67,6 +70,12 @@ export class Tracker {
     })
   }
 
+  /** Takes the checkpoint again, for a call that has yet to start. */
+  renew(call: Call): Promise<unknown> {
+    const isDue = () => call.isWaiting && !call.endedAt && this.#checkpoint !== undefined
+    return this.#inTurn(async () => isDue() && this.#look([call], call.isUnbounded ? "full" : undefined))
+  }
+
   end(callID: string, leavesSomethingRunning: boolean): Promise<void> {
     const call = this.running.get(callID)
     if (!call) return Promise.resolve()
@@ -85,7 +94,10 @@ export class Tracker {
   catchUp(then?: "turn ends" | "background ends"): Promise<void> {
     return this.#inTurn(async () => {
       if (this.#recent || this.background || this.comparer.unsavedCount) await this.#look([], "full")
-      if (then === "turn ends") this.#recent = undefined
+      if (then === "turn ends") {
+        this.#recent = undefined
+        this.#handEdits.onTurnEnd()
+      }
       if (then !== "background ends") return
       this.background = undefined
       if (!this.running.size) await this.#checkpoint?.copies.releaseBorrowed()
@@ -105,6 +117,7 @@ export class Tracker {
   #startOver(): void {
     this.#checkpoint = undefined
     this.#scanner = new Scanner(this.root)
+    this.#handEdits = new HandEdits()
   }
 
   /** If a kill cut a call short, what it had destroyed by then is saved now. */
@@ -132,14 +145,31 @@ export class Tracker {
     }
   }
 
+  #suspects(ending: Call | undefined): Suspects {
+    const { waiting = [], running = [] } = Object.groupBy(this.running.values(), ({ isWaiting }) =>
+      isWaiting ? "waiting" : "running",
+    )
+    const recent = this.#recent
+    const near = recent ?? waiting[0]
+    const betweenCalls =
+      near &&
+      aftermathOf(near, {
+        isBetweenCalls: true,
+        startedAt: near.startedAt,
+        command: `(${recent ? "after" : "before"}) ${near.command}`,
+      })
+    const unbounded = running.find(({ isUnbounded }) => isUnbounded)
+    const fallback = ending?.isUnbounded ? ending : (unbounded ?? ending ?? this.background ?? betweenCalls)
+    return { running, fallback, recent }
+  }
+
   /** `starting` are about to run, and `ending` has just ended. */
   async #look(starting: Call[], depth: ScanRequest["project"], ending?: Call): Promise<Checkpoint> {
     if (this.#checkpoint?.isIntact === false) this.#startOver()
     this.#checkpoint ??= Checkpoint.create(this.root)
     const [checkpoint, scanner, settings] = [this.#checkpoint, this.#scanner, this.settings()]
-    const running = [...this.running.values()]
     const active = [
-      ...running.filter((call) => call !== ending),
+      ...this.running.values().filter((call) => call !== ending),
       ...starting,
       ...(this.background ? [this.background] : []),
     ]
@@ -155,26 +185,22 @@ export class Tracker {
       })
 
     await release([...active, ...concerned])
-    const betweenCalls =
-      this.#recent &&
-      aftermathOf(this.#recent, {
-        isBetweenCalls: true,
-        startedAt: this.#recent.startedAt,
-        command: `(after) ${this.#recent.command}`,
-      })
-    const unbounded = running.find(({ isUnbounded }) => isUnbounded)
-    const fallback = ending?.isUnbounded ? ending : (unbounded ?? ending ?? this.background ?? betweenCalls)
     const isScanned = (path: string) => project && isCovered(path) && scanner.state.folders.has(path) && !isExcluded
     let request: ScanRequest | undefined = {
       project,
       isExcluded: project && isExcluded,
       paths: concerned.flatMap(({ named }) => [...named].filter((path) => !isScanned(path))),
-      repositories: concerned.flatMap(({ repositories }) => repositories),
+      repositories: concerned.flatMap(({ repositories, named }) => [
+        ...repositories,
+        ...scanner.state.repositories.keys().filter((root) => isUnder(named, root)),
+      ]),
     }
     for (let tries = 0; request && tries < TRIES_FOR_BUSY_DATABASE; tries++) {
       await scanner.scan(request)
-      await this.comparer.settle(scanner.state, checkpoint, { running, fallback, recent: this.#recent })
-      const busy: string[] = await keepFor(active, scanner.state, checkpoint.copies, checkpointLimit(settings))
+      if (request.project && starting[0])
+        await scanner.scan({ paths: await this.#handEdits.before(starting[0], scanner.state.toolFolders), isExcluded })
+      await this.comparer.settle(scanner.state, checkpoint, this.#suspects(ending))
+      const busy: string[] = await keepFor(active, scanner.state, checkpoint, checkpointLimit(settings))
       request = busy.length ? { paths: busy } : undefined
     }
     if (starting[0]?.isUnbounded && settings.checkpoints)

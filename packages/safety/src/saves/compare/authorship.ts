@@ -1,16 +1,10 @@
 // Which of a call's changes are the agent's own work.
 import type { Share } from "../checkpoint/attribution.ts"
-import type { Call } from "../checkpoint/calls.ts"
 import { isInGit, tickOf } from "../checkpoint/state.ts"
 import { Pacer } from "../disk.ts"
 import { isUnder, relativeTo } from "../paths.ts"
 import type { JournalEntry, LoggedChange } from "../store/journal.ts"
 import type { Comparison } from "./comparison.ts"
-
-/** The user may well edit a file while a long command runs, so such a command answers only for what it named or made. */
-const LONG_CALL_MS = 5000
-
-const isLong = ({ startedAt, endedAt = Date.now() }: Call) => endedAt - startedAt > LONG_CALL_MS
 
 /** The user's versions that left their place: deleted, moved, gutted, committed or stashed. */
 async function takenFromUser({ changes, files, journal }: Comparison, { committed }: Share): Promise<string[]> {
@@ -36,14 +30,19 @@ export async function journalEntryOf(comparison: Comparison, share: Share, root:
   )
   call.tookUsersWork ||= displaced.length > 0 || dropsUsersCommits || takesUsersStaged
 
+  // Most likely a tool's, and saved now in case it was not. So the next build saves nothing.
+  const rebuilt = new Set(
+    comparison.files.flatMap(({ path, worth, kind }) => (worth === "minor" && kind === "minor" ? path : [])),
+  )
   const files: LoggedChange[] = []
   await new Pacer().each(changes.values(), ({ path, before, after }) => {
     if (before?.id === after?.id || (before ?? after)?.worth === "git") return
     // It was there all along, and has only now come into view.
     if (!before && after && after.ctimeMs + tickOf(after) < call.startedAt && !isUnder(newFolders, path)) return
-    const isCalls = !call.isBackground && (!isLong(call) || isUnder(call.named, path) || isUnder(newFolders, path))
-    const inherited = before && !isInGit(before) ? journal.usersVersionOf(path, before.id) : undefined
-    const mayBeUsers = after && (!isCalls || journal.isDisplaced(after.id) || (call.tookUsersWork && !isInGit(after)))
+    const inherited =
+      before && !isInGit(before) && !rebuilt.has(path) ? journal.usersVersionOf(path, before.id) : undefined
+    const mayBeUsers =
+      after && (call.isBackground || journal.isDisplaced(after.id) || (call.tookUsersWork && !isInGit(after)))
     files.push({
       path: relativeTo(root, path),
       from: before?.id,
@@ -51,7 +50,7 @@ export async function journalEntryOf(comparison: Comparison, share: Share, root:
       usersVersion: mayBeUsers ? after.id : inherited,
     })
   })
-  const isAgents = !call.tookUsersWork && !call.isBackground && (!isLong(call) || call.command.includes("git"))
+  const isAgents = !call.tookUsersWork && !call.isBackground
   const commits = histories
     .flatMap(({ made }) => made.toReversed())
     .map(({ id, subject, isStash }) => ({ id, subject: isStash ? undefined : subject, isAgents }))

@@ -77,12 +77,12 @@ async function judgeFile(file: JudgedFile, evidence: Evidence): Promise<Verdict>
   const isMinor =
     before.worth === "git"
       ? !GIT_HOOK.test(path) && after?.size !== 0
-      : (before.worth === "minor" || call.temporary.has(path)) && !journal.isDisplaced(before.id)
+      : (before.worth === "minor" || isUnder(call.temporary, path)) && !journal.isDisplaced(before.id)
   if (isAgents && isMinor) return ROUTINE
   const damage = await damageTo(file, isAgents, evidence).catch((): Damage => "some") // it cannot be read now
   if (damage === "none" || (isAgents && damage === "some")) return ROUTINE
   if (isAgents) return { kind: "agent" }
-  if (isMinor) return damage === "most" || call.named.has(path) ? { kind: "minor" } : ROUTINE
+  if (isMinor) return before.worth !== "git" || damage === "most" || call.named.has(path) ? { kind: "minor" } : ROUTINE
   // Servers and tests change a few rows all the time.
   if (damage === "some" && (file.rowsAfter || isDatabase(path)) && !call.named.has(path)) return { kind: "minor" }
   const wasAsked = call.approved.has(lossStampOf(path, before.id)) || isUnder(call.approved, path)

@@ -25,7 +25,7 @@ function judgeRef(
   // Amending or rebasing puts as many commits in the place of the old ones, and a popped stash is merged into the files.
   const isRewritten = ref.movedTo && made.filter((commit) => !commit.isStash).length >= ref.commits.length
   const isPopped = isStash(ref) && call.popsStash
-  if (ref.isFromReflog || ((isRewritten || isPopped) && !discards))
+  if (ref.isFromReflog || isUnder(call.temporary, before.root) || ((isRewritten || isPopped) && !discards))
     return isAgents || !missing.size ? ROUTINE : { kind: "minor" }
   if (isAgents) return { kind: "agent" }
   const wasAsked = call.approved.has(ref.commit) || isUnder(call.approved, before.commonFolder)
@@ -76,7 +76,8 @@ export async function judgeStaged(evidence: Evidence): Promise<Comparison["stage
       const path = `${before.root}/${entry.path}`
       const { damage, size } = await damageToStaged(entry, !now.has(entry.path) && !committed.size, history, evidence)
       const isAgents = journal.isAgents(entry.blob)
-      const kind = damage === "none" || (isAgents && damage === "some") ? "version" : isAgents ? "agent" : "loss"
+      const whose = isAgents ? "agent" : isUnder(call.temporary, path) ? "minor" : "loss"
+      const kind = damage === "none" || (isAgents && damage === "some") ? "version" : whose
       const wasAsked = call.approved.has(lossStampOf(path, entry.blob)) || isUnder(call.approved, before.gitFolder)
       verdicts.set(entry, { path, size, kind, isDestroyed: kind === "loss" && damage === "most", wasAsked })
     })

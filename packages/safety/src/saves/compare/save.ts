@@ -24,7 +24,7 @@ export async function summaryOf(
   for (const group of [staged.values(), files])
     await new Pacer().each<NamedFile & Verdict>(group, (file) => test(file) && named.set(file.path, file))
   const work = { files: [...named.values()], commits: commits.size, stashes: picked.filter(isStash).length }
-  return describeWork(work, root) || (picked.length ? count(picked.length, "ref") : "")
+  return (await describeWork(work, root)) || (picked.length ? count(picked.length, "ref") : "")
 }
 
 /** Whether the file's earlier version can be put back. */

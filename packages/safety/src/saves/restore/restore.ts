@@ -118,7 +118,7 @@ export async function restoreSave(
   const { own = [], committed = [], repositories } = Object.fromEntries(await groupsOf(files, sortOf))
   if (repositories) result.lines.unshift("the repository, with its history")
   if (committed.length) result.lines.unshift(`${count(committed.length, "committed file")}, from git`)
-  if (own.length) result.lines.unshift(`${count(own.length, "file")}: ${listNames(own, save.project)}`)
+  if (own.length) result.lines.unshift(`${count(own.length, "file")}: ${await listNames(own, save.project)}`)
   if (staged) result.lines.push(count(staged, "staged change"))
   return result
 }

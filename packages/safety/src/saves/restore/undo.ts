@@ -72,7 +72,8 @@ export async function saveWhatIsReplaced(
       await writePack(repository.root, contents, `${folder}/${repository.pack}`)
     }
     const named = files.filter((file) => !isFolder(file))
-    const summary = describeWork({ files: named, commits: 0, stashes: 0 }, save.project) || "refs and staged changes"
+    const summary =
+      (await describeWork({ files: named, commits: 0, stashes: 0 }, save.project)) || "refs and staged changes"
     const about = {
       project: save.project,
       command: `restore ${save.id}`,

@@ -1,0 +1,77 @@
+// Finds what a person may have written inside a tool's folder, such as a patch in node_modules.
+// Installers and builds write many files at once, so it is the files that were written apart from those.
+import type { Stats } from "node:fs"
+import { once } from "../../platform/once.ts"
+import { nameOf } from "../../policy/index.ts"
+import { walk } from "../disk.ts"
+import { isUnder } from "../paths.ts"
+import { isIrreplaceable, isNeverEdited } from "../worth.ts"
+import type { Call } from "./calls.ts"
+
+/** More files than this, in one burst of writes, are a tool's. */
+const FEW = 20
+const MOST_FILES = 200
+const LARGEST = 1_000_000
+const MOST_ENTRIES = 300_000
+
+/** A copy that keeps the times of its original was still written when it was made. */
+const secondOf = ({ mtimeMs, birthtimeMs }: Stats) => Math.floor(Math.max(mtimeMs, birthtimeMs) / 1000)
+
+/** The files of each run of seconds that has no break in it, newest first. */
+function burstsOf(bySecond: Map<number, string[]>): string[][] {
+  const bursts: string[][] = []
+  for (const [second, paths] of [...bySecond].sort(([a], [b]) => b - a)) {
+    if (!bySecond.has(second + 1)) bursts.push([])
+    bursts.at(-1)?.push(...paths)
+  }
+  return bursts
+}
+
+async function writtenByHandIn(folder: string): Promise<string[]> {
+  const bySecond = new Map<number, string[]>()
+  const rewritten = new Map<string, number>()
+  let [entries, lastCreatedAt] = [0, 0]
+  await walk(folder, (path, stats) => {
+    if (++entries > MOST_ENTRIES || isNeverEdited(nameOf(path))) return false
+    if (!stats.isFile() || (stats.size > LARGEST && !isIrreplaceable(path))) return true
+    const paths = once(bySecond, secondOf(stats), () => [])
+    if (paths.length <= FEW) paths.push(path)
+    lastCreatedAt = Math.max(lastCreatedAt, stats.birthtimeMs)
+    if (stats.mtimeMs > lastCreatedAt) rewritten.set(path, stats.mtimeMs)
+  })
+  const bursts = burstsOf(bySecond)
+  // However soon it came, a write that follows the making of the last file is no part of filling the folder.
+  const afterwards = [...rewritten].flatMap(([path, time]) => (time > lastCreatedAt ? path : []))
+  return [afterwards, ...(bursts.length > 1 ? bursts : [])]
+    .filter(({ length }) => length <= FEW)
+    .sort((a, b) => a.length - b.length)
+    .flat()
+    .slice(0, MOST_FILES)
+}
+
+/** A search reads the times of every file, so it rests for this many times as long as it took. */
+const REST_FACTOR = 50
+const LONGEST_REST_MS = 10_000
+
+export class HandEdits {
+  #isDue = true
+  #restsUntil = 0
+
+  /** People edit between turns. */
+  onTurnEnd(): void {
+    this.#isDue = true
+  }
+
+  /** Searches all of `folders` once in a turn, and otherwise only those that the call visibly deletes. */
+  async before(call: Call, folders: Iterable<string>): Promise<string[]> {
+    const startedAt = Date.now()
+    const searchesAll = this.#isDue && startedAt >= this.#restsUntil
+    const paths: string[] = []
+    for (const folder of folders)
+      if (searchesAll || isUnder(call.replaced, folder)) paths.push(...(await writtenByHandIn(folder).catch(() => [])))
+    if (!searchesAll) return paths
+    this.#isDue = false
+    this.#restsUntil = Date.now() + Math.min(LONGEST_REST_MS, REST_FACTOR * (Date.now() - startedAt))
+    return paths
+  }
+}
