@@ -62,6 +62,29 @@ test("the agent's own .env and files outside the project need no prompt; the use
   for (const command of ["rm .env", "rm -r ~/.tool"]) expect(await verdict(command)).toContain("Would lose 1")
 })
 
+test.each([
+  ["~/work/try", "mkdir -p ~/work/try/deep && echo 1 > ~/work/try/deep/a", "sed -i.bak s/1/2/ ~/work/try/deep/a"],
+  ["~/work/try", "mkdir -p ~/work/try/deep", "tar -cf - src | tar -xf - -C ~/work/try/deep"],
+  ["~/work/try", "python3 -m venv --without-pip ~/work/try/env", ":"],
+  ["~/work/try", "git worktree add -q --detach ~/work/try", ":"],
+  ["try", "git init -q try && cd try && touch a && git add a && git commit -qm a", ":"],
+])("%s is the agent's after `%s` and `%s`, until the user adds to it", async (folder, first, second) => {
+  writeFiles(process.env.HOME, { "work/mine.txt": "mine\n" })
+  const { run, verdict, gate, sh } = project(":", YES)
+  for (const text of [first, second]) await run(text)
+  gate.answer = { kind: "no" }
+  expect(await verdict(`rm -r ${folder}`)).toBe("allow")
+  sh(`echo mine > ${folder}/mine.txt`)
+  expect(await verdict(`rm -r ${folder}`)).toContain("Would lose 1 untracked file")
+})
+
+test("the user's commits stay the user's in a repository that the agent copied", async () => {
+  const setup = "git init -q one && GIT_COMMITTER_DATE=2020-01-01T00:00 git -C one commit -qm old --allow-empty"
+  const { script, verdict } = project(setup)
+  await script("cp -r one two")
+  expect(await verdict("rm -r two")).toContain("1 commit")
+})
+
 test("a grant does not cover work that the user has added since", async () => {
   const { verdict, gate, sh } = project(EDIT, { answer: { ...YES.answer, always: true } })
   await verdict("git reset --hard")

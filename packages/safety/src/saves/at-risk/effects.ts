@@ -73,25 +73,31 @@ export async function addEffects(
 }
 
 /** Whether the agent made all that is there, and nobody has changed it since. */
-export async function areAgentsOwn(
-  effects: readonly FileEffect[],
-  { inspection: { journal }, pacer }: AtRisk,
-): Promise<boolean> {
-  let isOwn = true
+export async function areAgentsOwn(effects: readonly FileEffect[], atRisk: AtRisk): Promise<boolean> {
+  const {
+    inspection: { journal, scanner },
+    pacer,
+  } = atRisk
   for (const effect of effects) {
     const paths = await pathsOf(effect, pacer)
     if (!paths.length) return false
     for (const top of paths) {
-      let holdsOwn = journal.isAgentsFolder(top)
-      const visit = (path: string, stats: Stats) => {
-        if (stats.isDirectory()) return isOwn
-        isOwn &&= journal.isMadeByAgent(path, () => versionAt(path, stats))
-        holdsOwn = true
-        return isOwn
-      }
-      for (const part of new Set([top, ...sqliteFilesOf(top)])) await walk(part, visit, pacer)
-      if (!isOwn || !holdsOwn) return false
+      // In a folder of its own, what tools made there is its own too.
+      if (journal.agentsFolderOf(top) && !isInside(scanner.root, top)) await atRisk.addPaths([top])
+      else if (!(await holdsOnlyAgentsFiles(top, atRisk))) return false
     }
   }
-  return true
+  return !atRisk.holdsUsersWork
+}
+
+async function holdsOnlyAgentsFiles(top: string, { inspection: { journal }, pacer }: AtRisk): Promise<boolean> {
+  let [isOwn, holdsOwn] = [true, journal.agentsFolderOf(top) === top]
+  const visit = (path: string, stats: Stats) => {
+    if (stats.isDirectory()) return isOwn
+    isOwn &&= journal.isMadeByAgent(path, () => versionAt(path, stats))
+    holdsOwn = true
+    return isOwn
+  }
+  for (const part of new Set([top, ...sqliteFilesOf(top)])) await walk(part, visit, pacer)
+  return isOwn && holdsOwn
 }

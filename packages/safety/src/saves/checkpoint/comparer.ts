@@ -74,7 +74,9 @@ export class Comparer {
         if (claimed.size)
           await new Pacer().each(share.files.keys(), (path) => isOthers(path) && share.files.delete(path))
         const histories =
-          call === suspects.fallback ? await this.#orElse(compareHistories(changes, state, checkpoint), []) : []
+          call === suspects.fallback
+            ? await this.#orElse(compareHistories(changes, state, checkpoint, call.startedAt), [])
+            : []
         const journal = await this.journalOf(call.rootSessionID)
         const facts = {
           call,

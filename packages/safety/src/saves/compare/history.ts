@@ -2,7 +2,7 @@
 import type { Checkpoint } from "../checkpoint/checkpoint.ts"
 import type { ObjectLinks } from "../checkpoint/objects.ts"
 import type { Changes, ProjectState, RepositoryState } from "../checkpoint/state.ts"
-import { bytesAt, exists } from "../disk.ts"
+import { bytesAt, exists, statsOf } from "../disk.ts"
 import { commitOf, range } from "../git/repository.ts"
 import { git, linesOf, succeeds } from "../git/run.ts"
 import { isRemote, isStash, type Ref } from "../git/status.ts"
@@ -35,6 +35,7 @@ export interface HistoryChange {
 }
 
 const MOST_COMMITS = 1000
+const CLOCK_TICK_MS = 20
 
 type GitRunner = (args: string[], input?: string) => Promise<string>
 
@@ -43,11 +44,11 @@ function runnerOf(env: { GIT_DIR: string }): GitRunner {
   return (args, input) => git(env.GIT_DIR, args, { env, input })
 }
 
-async function commitsIn(run: GitRunner, tips: string[], kept: string[]): Promise<Commit[]> {
+async function commitsIn(run: GitRunner, tips: string[], kept: string[], ...limits: string[]): Promise<Commit[]> {
   if (!tips.length) return []
   const format = ["--raw", "--no-abbrev", "--no-renames", "--root", "--diff-merges=first-parent", "--format=%x00%H %s"]
   const log = await run(
-    ["log", ...format, `--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"],
+    ["log", ...format, ...limits, `--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"],
     range(tips, kept),
   )
   return log
@@ -136,9 +137,32 @@ async function droppedFromReflog(change: HistoryChange, changes: Changes, { copi
   return dropped
 }
 
-export async function compareHistories(changes: Changes, state: ProjectState, checkpoint: Checkpoint) {
+/** Of a repository that the call made. It may be a copy, so only the commits from `time` on are new. */
+async function historyOfNew(after: RepositoryState, time: number): Promise<HistoryChange> {
+  const run: GitRunner = (args, input) => git(after.root, args, { input })
+  const { remote = [], own = [] } = Object.groupBy(after.refs, (ref) => (isRemote(ref) ? "remote" : "own"))
+  const commits = await commitsIn(run, commitsOf(own), commitsOf(remote), `--max-age=${Math.floor(time / 1000)}`)
+  const made = commits.map((commit) => ({ ...commit, isStash: false }))
+  return { before: { ...after, staged: [] }, after, made, dropped: [], kept: commitsOf(after.refs) }
+}
+
+/** `startedAt` is when the call began. */
+export async function compareHistories(
+  changes: Changes,
+  state: ProjectState,
+  checkpoint: Checkpoint,
+  startedAt: number,
+) {
   const { objects } = checkpoint
   const histories: HistoryChange[] = []
+  for (const [root, before] of changes.repositories) {
+    const now = before ? undefined : state.repositories.get(root)
+    const isNew =
+      now &&
+      now.gitFolder === now.commonFolder &&
+      (statsOf(now.gitFolder)?.birthtimeMs ?? 0) >= startedAt - CLOCK_TICK_MS
+    if (isNew) histories.push(await historyOfNew(now, startedAt))
+  }
   const compared = new Set<string>()
   // The main checkout comes first, and answers for the refs that its worktrees share.
   const repositories = [...changes.repositories.values()].filter((before) => before !== undefined)

@@ -2,7 +2,7 @@
 import { appendFileSync } from "node:fs"
 import { digest, PRIVATE_FILE } from "../../platform/locations.ts"
 import { groupsOf, Pacer, readJsonLines, statsOf } from "../disk.ts"
-import { relativeTo } from "../paths.ts"
+import { ancestry, relativeTo } from "../paths.ts"
 import { foldersIn, foldersOfProject, openProjectFolder } from "./projects.ts"
 
 export interface LoggedChange {
@@ -88,7 +88,9 @@ export class Journal {
   /** Not only all its changes are the agent's, but the file itself. */
   isMadeByAgent = (path: string, version: () => string | undefined) =>
     this.#created.has(relativeTo(this.root, path)) && this.isAgentsFile(path, version() ?? "")
-  isAgentsFolder = (path: string) => this.#folders.has(relativeTo(this.root, path))
+  /** The outermost folder that the agent made, of the path and those above it. */
+  agentsFolderOf = (path: string) =>
+    [...ancestry(path)].findLast((folder) => this.#folders.has(relativeTo(this.root, folder)))
   /** For a commit, a stash or a staged content. */
   isAgents = (id: string) => this.#agents.has(id)
   wasReplaced = (path: string, id: string) => this.#replaced.has(`${id} ${relativeTo(this.root, path)}`)

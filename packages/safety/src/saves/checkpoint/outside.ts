@@ -1,0 +1,49 @@
+// Outside the project, a call is followed only where it says that it will act.
+import type { Stats } from "node:fs"
+import { type FileEffect, nameOf } from "../../policy/index.ts"
+import { pathsOf } from "../at-risk/matches.ts"
+import { type Pacer, statsOf, walk } from "../disk.ts"
+import { ancestry } from "../paths.ts"
+import type { Journal } from "../store/journal.ts"
+import { isToolName } from "../worth.ts"
+
+/** What nobody is asked about is copied for the one call, so it must be quick to copy. */
+const SMALL = { entries: 1000, bytes: 50_000_000 }
+
+async function areSmall(paths: readonly string[]): Promise<boolean> {
+  let { entries, bytes } = SMALL
+  const fits = (path: string, { size }: Stats) => {
+    bytes -= size
+    return --entries >= 0 && bytes >= 0 && !isToolName(nameOf(path))
+  }
+  for (const path of paths) await walk(path, fits).catch(() => {})
+  return entries >= 0 && bytes >= 0
+}
+
+/** A file that is not there yet counts, so that it is known later as the agent's. */
+export async function temporaryPathsOf(effect: FileEffect, journal: Journal, pacer: Pacer): Promise<string[]> {
+  const paths = (await pathsOf(effect, pacer)).filter((path) => {
+    const stats = statsOf(path)
+    if (!stats) return !effect.recursive
+    return !stats.isDirectory() || (effect.operation !== "create" && !journal.agentsFolderOf(path))
+  })
+  return (await areSmall(paths)) ? paths : []
+}
+
+/** The outermost of the path and the folders above it that is not there yet. */
+function missingPartOf(path: string): string | undefined {
+  let missing: string | undefined
+  for (const part of ancestry(path)) {
+    if (statsOf(part)) break
+    missing = part
+  }
+  return missing
+}
+
+/** The folders around `paths` that the agent made, or may be about to. What the call puts there is then known as its own. */
+export async function agentsFoldersAround(paths: readonly string[], journal: Journal): Promise<string[]> {
+  const folders: string[] = []
+  for (const folder of new Set(paths.flatMap((path) => journal.agentsFolderOf(path) ?? missingPartOf(path) ?? [])))
+    if (await areSmall([folder])) folders.push(folder)
+  return folders
+}
