@@ -1,4 +1,5 @@
 // One plugin in a fresh process, loaded as OpenCode 1 loads it. Commands are only ever text for it.
+import { loadPlugin } from "./load-plugin.ts"
 import { medianTime, timeOf } from "./measure.ts"
 
 export interface Round {
@@ -15,19 +16,11 @@ const LARGE: Record<string, (run: number) => string> = {
 }
 
 const { plugin, lists, resultPath }: { plugin: string; lists: string[][]; resultPath: string } = await Bun.stdin.json()
-// A client that answers nothing useful: no prompt can be raised, so an ask is refused at once.
-const client: unknown = new Proxy(() => {}, {
-  get: (_, key) => (key === "then" ? undefined : client),
-  apply: async () => ({}),
-})
 let before: (call: object, output: object) => Promise<void>
 let calls = 0
 
 const startMs = await timeOf(async () => {
-  const directory = process.cwd()
-  const hooks = await (await import(plugin)).default.server({ client, directory, worktree: directory })
-  await hooks.config?.({})
-  before = hooks["tool.execute.before"]
+  before = (await loadPlugin(plugin, process.cwd()))["tool.execute.before"]
 })
 
 const stops = (command: string) =>
