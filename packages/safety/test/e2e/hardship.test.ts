@@ -1,6 +1,9 @@
 // Everything is on. A canary that the gate must refuse shows that it has not failed open.
 import { expect, test } from "bun:test"
 import { readdirSync } from "node:fs"
+import { join } from "node:path"
+import { unpackFirstRelease } from "../saves/first-release.ts"
+import { sh } from "../saves/project.ts"
 import { cli } from "../support/cli.ts"
 import { bash, call, onBothHosts, stageOf, until } from "../support/real-hosts.ts"
 
@@ -45,6 +48,25 @@ onBothHosts((host) => {
     await session.prompt([bash("touch canary")])
     for (let times = 0; times < 2; times++) await session.command("restore", "last")
     expect([stage.exists("canary"), stage.read("first.txt"), stage.read("second.txt")]).toEqual([false, "1", "2"])
+  })
+
+  test("saves of the first release restore, follow the renamed project, and go with a notice when the store is full", async () => {
+    await using stage = stageOf(host, {
+      files: { "home/.config/SFFMC/rules.yaml": "{ max_saves_mb: 1, max_saves_days: 99999 }" },
+    })
+    unpackFirstRelease(stage.root, join(stage.home, ".local/state/SFFMC/v1/saves"))
+    expect(await (await (await stage.serve()).session()).command("restore")).toContain("4fe3c38f")
+    sh(stage.root, "mv project renamed && ln -s renamed project")
+
+    const server = await stage.serve()
+    const session = await server.session()
+    for (let times = 0; times < 4; times++) await session.command("restore", "last")
+    expect(stage.read("notes/link")).toBe("plan\n")
+    for (const n of range(4)) {
+      sh(stage.project, `head -c 300000 /dev/urandom > ${n}.dat`)
+      await session.prompt([bash(`rm ${n}.dat`)])
+    }
+    await until("the notice", () => server.shown.join().includes("the only copy of: 1 file, 300 kB: 0.dat"))
   })
 
   test("with an unwritable state folder the gate holds, secrets are masked, and the turn goes on", async () => {

@@ -1,21 +1,13 @@
-// An MCP server on stdio. Its tools print the file that they are given: `run` as a result, `fail` as an error.
-import { readFileSync } from "node:fs"
+// Its tools print the file that they are given. `take` also empties it.
+import { readFileSync, truncateSync } from "node:fs"
+import { serveTools } from "../support/mcp.ts"
 
-const inputSchema = { type: "object", properties: { file: { type: "string" } } }
-const handlers = {
-  initialize: ({ protocolVersion }) => ({
-    protocolVersion,
-    capabilities: { tools: {} },
-    serverInfo: { name: "ci", version: "1" },
-  }),
-  "tools/list": () => ({ tools: ["run", "fail"].map((name) => ({ name, description: name, inputSchema })) }),
-  "tools/call": ({ name, arguments: { file } }) => ({
-    content: [{ type: "text", text: readFileSync(file, "utf8") }],
-    isError: name === "fail",
-  }),
+const read = (file) => readFileSync(file, "utf8")
+
+function take(file) {
+  const text = read(file)
+  truncateSync(file)
+  return text
 }
 
-for await (const line of console) {
-  const { id, method, params } = JSON.parse(line || "{}")
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: handlers[method]?.(params) ?? {} }))
-}
+await serveTools("file", { run: read, fail: read, take })

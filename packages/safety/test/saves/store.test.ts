@@ -1,10 +1,11 @@
 import { expect, setSystemTime, test } from "bun:test"
 import { spawnSync } from "node:child_process"
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs"
+import { existsSync, readdirSync, renameSync, statSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { projectFolders, storeFolder } from "../../src/saves/store/projects.ts"
 import { diskUsage, enforceQuota } from "../../src/saves/store/quota.ts"
 import { scratchFolder, writeConfig, writeFiles } from "../support/scratch.ts"
+import { unpackFirstRelease } from "./first-release.ts"
 import { open, project, sh } from "./project.ts"
 
 const random = (file, bytes) => `head -c ${bytes} /dev/urandom > ${file}`
@@ -105,20 +106,10 @@ test("saves follow a renamed project, and a new folder at the same path", async 
   expect(await open(renamed).saves()).toHaveLength(1)
 })
 
-// The archive holds a project and the store as the first release left them. Only the project's path is changed here.
-const RELOCATE = `for ref in $(git for-each-ref --format='%(refname)'); do
-  git read-tree $ref
-  git update-index --cacheinfo 100644,$(git show $ref:manifest.json | sed "$MOVE" | git hash-object -w --stdin),manifest.json
-  git update-ref $ref $(git log -1 --format=%B $ref | sed "$MOVE" | git commit-tree $(git write-tree))
-done`
-
 test("saves of the first release are listed under their ids, and restore", async () => {
   const folder = scratchFolder()
   const directory = join(folder, "project")
-  sh(folder, `tar xzf ${join(import.meta.dirname, "first-release.tgz")} --no-same-owner`)
-  sh(join(folder, "saves/store.git"), `MOVE=s,/tmp/sffmc-fixture/project,${directory},g; ${RELOCATE}`)
-  mkdirSync(dirname(storeFolder()), { recursive: true })
-  renameSync(join(folder, "saves"), storeFolder())
+  unpackFirstRelease(folder, storeFolder())
 
   const { saves, command } = open(directory)
   expect((await saves()).map(({ id }) => id)).toEqual(["4fe3c38f", "ba4ae513", "3d886330", "ceb3c27d"])
