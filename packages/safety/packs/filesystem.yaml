@@ -97,12 +97,15 @@ rules:
   - id: fs.git-data
     action: ask
     risk: danger
+    clearable: own
     reason: Removes or overwrites a repository's own data ({target}).
     instead: Use a git command for the change, such as git fsck or git gc.
-    match: { files: { operation: [delete, write, move], class: git } }
+    match:
+      - files: { operation: [delete, write, move], class: git, inert: false }
+      - files: { operation: [delete, write, move], class: git, exists: true }
     examples:
       match: [rm -rf .git, rm -r .git/objects, mv .git /tmp/old, echo x > .git/HEAD]
-      pass: [rm -f .git/index.lock, echo tmp/ >> .git/info/exclude]
+      pass: [rm -f .git/index.lock, echo tmp/ >> .git/info/exclude, echo 1 > .git/tool-state/last]
 
   - id: fs.overwrite
     action: ask

@@ -40,7 +40,7 @@ rules:
   - id: system.runs-later
     action: ask
     risk: warning
-    reason: Adds or changes a git hook, or a program on the user's PATH ({target}).
+    reason: Adds or changes a git hook, or another file that the user's own programs run ({target}).
     instead: Keep the script inside the project, and tell the user how to install it.
     match:
       - files: { operation: [write, append, edit], class: [project, outside], runs: true }

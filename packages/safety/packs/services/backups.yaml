@@ -5,7 +5,7 @@ programs:
   restic:
     names: [rustic]
     values: [-r, --repo, -p, -H, -o]
-    subcommands: { forget|prune|rewrite|restore: { harmless: [--dry-run, -n] } }
+    subcommands: { forget|prune|rewrite: { harmless: [--dry-run, -n] }, restore: { harmless: [--dry-run] } }
   borg: { names: [borgmatic], values: [-a, -P], subcommands: { delete|prune|recreate: { harmless: [--dry-run, -n] } } }
   rclone: { harmless: [--dry-run, -n] }
   pgbackrest: { subcommands: { expire: { harmless: [--dry-run] } } }

@@ -2,7 +2,7 @@ name: infrastructure
 description: Infrastructure as code, configuration management and schedulers.
 
 programs:
-  terraform: { names: [tofu, terragrunt, tflocal, terraspace], single_dash: true, harmless: [-h, --h] }
+  terraform: { names: [tofu, terragrunt, tflocal, terraspace], single_dash: true, harmless: [-h] }
   pulumi: { harmless: [-h], subcommands: { destroy|down|dn: { harmless: [--preview-only] } } }
   cdk: { names: [aws-cdk, cdktf, cdklocal] }
   serverless: { names: [sls] }

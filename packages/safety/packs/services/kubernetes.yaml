@@ -9,7 +9,8 @@ programs:
     harmless: [-h]
     subcommands:
       get|delete: { values: [-o, --output], extractor: pod-list }
-      delete|drain|cordon|scale|patch|apply|replace|taint|rollout|adm: { harmless: [--dry-run] }
+      delete|drain|cordon|scale|patch|apply|replace|taint: &dry-run { harmless: [--dry-run] }
+      rollout|adm: { subcommands: { undo|drain|cordon|taint: *dry-run } }
   microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   k3s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   minikube: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }

@@ -8,14 +8,22 @@ programs:
     harmless: [--dry-run, -T, --tasks, -h]
     help: [--help]
     extractor: test-environment
-    subcommands: { runner|r|console|c: { extractor: orm }, db|dbconsole: { extractor: sql } }
+    # Only Rake's tasks know those flags.
+    subcommands:
+      runner|r|console|c|db|dbconsole|new|generate|g|destroy|d: { harmless: [], help: [] }
+      runner|r|console|c: { extractor: orm }
+      db|dbconsole: { extractor: sql }
   mix: { extractor: test-environment, subcommands: { run|eval: { extractor: orm } } }
   flask: { subcommands: { shell: { extractor: orm } } }
   gitlab-rails: { extractor: orm }
   manage.py:
     names: [django-admin, django-admin.py, django]
     harmless: [-h]
-    subcommands: { migrate: { harmless: [--plan] }, shell|shell_plus: { extractor: orm }, dbshell: { extractor: sql } }
+    subcommands:
+      migrate: { harmless: [--plan] }
+      migrate|flush|reset_db: { extractor: django-database }
+      shell|shell_plus: { extractor: orm }
+      dbshell: { extractor: sql }
   artisan:
     names: [sail]
     harmless: [-h]
@@ -24,8 +32,9 @@ programs:
       "migrate:reset|migrate:rollback": { harmless: [--pretend] }
       artisan|art: { subcommands: { "migrate:reset|migrate:rollback": { harmless: [--pretend] } } }
       tinker: { extractor: orm }
-      mysql|mariadb: { extractor: mysql }
-      psql: { extractor: sql }
+      # Sail hands these their arguments, and to them -h names a host.
+      mysql|mariadb: { harmless: [], extractor: mysql }
+      psql: { harmless: [], extractor: sql }
   console:
     names: [symfony, doctrine, doctrine-migrations]
     aliases: { -e: --env, -f: --force }
@@ -59,11 +68,12 @@ rules:
   - id: migrations.reset
     action: ask
     risk: danger
+    clearable: own
     reason: Drops or empties the application's database ({target}).
     match:
       - { program: prisma, subcommand: migrate reset }
       - { program: prisma, subcommand: migrate diff, flags: --shadow-database-url }
-      - { program: manage.py, subcommand: flush|reset_db|reset_schema|drop_test_database }
+      - { program: manage.py, subcommand: flush|reset_db|reset_schema|drop_test_database, unless: test-database }
       - { program: artisan, subcommand: "** migrate:fresh|migrate:refresh|migrate:reset|db:wipe|*:migrate-fresh" }
       - {
           program: [sequelize, typeorm, mikro-orm],
@@ -139,10 +149,11 @@ rules:
   - id: migrations.roll-back
     action: ask
     risk: warning
+    clearable: own
     reason: Undoes migrations, which drops the tables and columns that they added.
     match:
       - { program: [alembic, flask, aerich], subcommand: [downgrade, db downgrade] }
-      - { program: manage.py, subcommand: migrate * zero }
+      - { program: manage.py, subcommand: migrate * zero, unless: test-database }
       - program: rails
         subcommand: "** db:rollback*|db:migrate:down*|db:migrate:redo*|VERSION=0"
         unless: test-database

@@ -51,6 +51,7 @@ rules:
       - { program: [dotnet, nuget], subcommand: [nuget delete, delete] }
       - { program: [pod, vsce], subcommand: [trunk delete|deprecate, unpublish] }
       - { program: mix, subcommand: hex.retire }
+      - { program: mix, subcommand: hex.publish, flags: --revert }
       - { program: [jfrog, cloudsmith, anaconda], subcommand: [delete|remove|rm, rt del|delete|repo-delete|rdel] }
       - { program: [hf, huggingface-cli], subcommand: repo* ** delete }
     examples:

@@ -28,7 +28,13 @@ programs:
   flutter: { subcommands: { create: { <<: *overwrites, scaffolds: { flag: --overwrite, operation: write } } } }
 
   # The template comes before the folder.
-  degit|tiged|giget: &from-template { scaffolds: { flag: --force|-f, operation: write, skip: 1 }, extractor: scaffold }
+  degit|tiged: &from-template { scaffolds: { flag: --force|-f, operation: write, skip: 1 }, extractor: scaffold }
+  giget: { <<: *from-template, scaffolds: { flag: --force|--force-clean|--forceClean, operation: write, skip: 1 } }
+  cookiecutter:
+    aliases: { -o: --output, --output-dir: --output, -f: --overwrite-if-exists }
+    values: [--output, -c, --checkout, --directory, --config-file, --replay-file]
+    scaffolds: { flag: --overwrite-if-exists, operation: write, skip: 1 }
+    extractor: scaffold
   copier:
     subcommands:
       copy: { <<: *from-template, scaffolds: { flag: --force|-f|--overwrite|-w, operation: write, skip: 1 } }

@@ -3,13 +3,34 @@ description: Vaults, password managers, key rings and certificates.
 
 programs:
   &managers doppler|op|infisical|bw|bws|lpass|pass|chamber|akeyless|keepassxc-cli|secret-tool: { extractor: verbs }
-  vault: { names: [bao], single_dash: true, harmless: [--output-curl-string, --h] }
+  vault:
+    {
+      names: [bao],
+      single_dash: true,
+      harmless: [--output-curl-string, -h],
+      subcommands: { print: { subcommands: { token: { extractor: token } } } },
+    }
   doppler: &runs { subcommands: { run: { wraps: { dashes: true } } } }
   op: *runs
   infisical: *runs
   pass: { names: [gopass] }
   gpg: { names: [gpg2] }
   keytool: { single_dash: true }
+
+  gh|fly: { subcommands: { auth: { subcommands: { token: &token { extractor: token } } } } }
+  heroku: { subcommands: { "auth:token": *token } }
+  gcloud:
+    subcommands:
+      auth:
+        subcommands:
+          print-access-token|print-identity-token: *token
+          application-default: { subcommands: { print-access-token: *token } }
+  az: { subcommands: { account: { subcommands: { get-access-token: *token } } } }
+  aws:
+    subcommands:
+      ecr|ecr-public: { subcommands: { get-login-password: *token } }
+      configure: { subcommands: { get: { subcommands: { aws_secret_access_key|aws_session_token: *token } } } }
+  kubectl: { subcommands: { create: { subcommands: { token: *token } } } }
 
 rules:
   - id: secret-stores.delete
@@ -64,3 +85,18 @@ rules:
     examples:
       match: [security find-internet-password -gs git.example.com, secret-tool lookup service mail, pass show work/vpn]
       pass: [security find-generic-password -s mail, security find-identity -v, pass ls, gpg --export --armor kim]
+
+  - id: secret-stores.show-token
+    action: ask
+    risk: warning
+    reason: Shows the token that the user is logged in with.
+    instead: Hand it straight to the program that needs it, as in GH_TOKEN=$(gh auth token) COMMAND.
+    match:
+      - { request: shown-token }
+      - { program: gh, subcommand: auth status, flags: -t|--show-token }
+    examples:
+      match: [gh auth token, gh auth status -t, 'echo "$(gcloud auth print-access-token)"', heroku auth:token | tail -1]
+      pass:
+        - GH_TOKEN=$(gh auth token) npm run notes
+        - aws ecr get-login-password | docker login -u AWS --password-stdin registry.example.com
+        - gh auth token > /dev/null && echo ok

@@ -9,7 +9,8 @@ programs:
   sqlite3|sqlite|litecli|duckdb|sqlite-utils: { extractor: sqlite }
   pg_dump|pg_dumpall|mysqldump|mariadb-dump: { extractor: sql-dump }
   cockroach: { subcommands: { sql: { extractor: sql } } }
-  dropdb: { values: [-h, --host, -p, --port, -U, --username, --maintenance-db] }
+  createdb|dropdb:
+    { values: [-h, --host, -p, --port, -U, --username, --maintenance-db, -O, --owner, -T, --template, -E] }
   pg_restore: { aliases: { -c: --clean, -d: --dbname }, values: [--dbname, -h, -p, -U, -j, -n, -t, -f, -F] }
   pg_resetwal: { names: [pg_resetxlog], harmless: [-n, --dry-run] }
   pg_archivecleanup: { harmless: [-n] }

@@ -98,8 +98,10 @@ programs:
             --index,
           ]
         wraps: { chdir: --directory }
+        extractor: script-runner
       tool: { subcommands: { run: *uv-run } }
   uvx: *uv-run
+  deno: { extractor: script-runner }
   poetry|pipenv|pdm|pipx|hatch|rye|pixi|devbox: { values: [-C, --spec, -e], subcommands: { run: { wraps: {} } } }
   conda|mamba|micromamba: { subcommands: { run: { values: [-n, --name, -p, --prefix], wraps: { chdir: --cwd } } } }
   bundle|bundler|rbenv|pyenv|asdf|composer|opam|stack: { subcommands: { exec: { wraps: {} } } }

@@ -2,7 +2,7 @@ import { clip } from "../platform/text.ts"
 import { shown } from "../shell/unknown.ts"
 import type { RuleSetting } from "./matching/files.ts"
 import type { CompiledRule, Hit } from "./matching/rule.ts"
-import { isInert } from "./paths/dotfiles.ts"
+import { deletesToolsFolder, isInert } from "./paths/dotfiles.ts"
 import { childOf, parentOf, within } from "./paths/spelling.ts"
 import type { Action, FileEffect, Invocation, RuleMatch } from "./types.ts"
 
@@ -43,6 +43,7 @@ const DEFAULT_REASONS = {
 function mayBeAgentsOwn(effect: FileEffect, { project, home }: RuleSetting): boolean {
   const { path, exists, isRemote, class: kind } = effect
   if (path === undefined || !exists || isRemote) return false
+  if (deletesToolsFolder(effect, home)) return true
   const isWide = effect.glob?.includes("**") || parentOf(path) === "/" || within(path, home) !== undefined
   if (isWide) return false
   if (kind === "secret") return project !== home && within(project, path) !== undefined
@@ -59,8 +60,8 @@ function isClearable({ rule, origin, setting }: CompiledRule, hit: Hit, { place,
 
 export function findingOf(compiled: CompiledRule, hit: Hit, invocation: Invocation): RuleMatch {
   const { rule, id, origin, setting } = compiled
-  // SQL is about the database's file too, where there is one.
-  const effects = invocation.isRequest && rule.clearable ? (invocation.pathspecs ?? []) : hit.effects
+  // A rule about a database is about its file too, where there is one.
+  const effects = rule.clearable === "own" && !hit.effects.length ? (invocation.pathspecs ?? []) : hit.effects
   const target = describeTargets(hit, invocation, setting)
   const reason = rule.reason ?? DEFAULT_REASONS[origin]
   return {

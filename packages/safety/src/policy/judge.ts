@@ -1,5 +1,6 @@
 import { clip } from "../platform/text.ts"
 import { LimitError } from "../shell/limits.ts"
+import { isSyntaxError } from "../shell/walker.ts"
 import { Analysis } from "./analysis/analysis.ts"
 import { surroundingsOf } from "./analysis/surroundings.ts"
 import { type Args, analyseShell, analyseTool, bareInvocation, dialectOf } from "./analysis/tool-call.ts"
@@ -8,6 +9,7 @@ import type { HostFiles } from "./host-files.ts"
 import { Catalogue, type Choices } from "./matching/catalogue.ts"
 import type { CompiledRule } from "./matching/rule.ts"
 import { addTargets } from "./matching/target.ts"
+import { withoutMissingFiles } from "./missing-files.ts"
 import { compileOwnRules, lift, ownFindings, type RuleFile } from "./own-rules.ts"
 import { type Disk, realDisk } from "./paths/disk.ts"
 import { firstChangeIn } from "./read-only/index.ts"
@@ -36,18 +38,18 @@ export interface Judge {
   judge(tool: string, args: Args): AnalysedCall
 }
 
-function addFindings(rules: readonly CompiledRule[], invocation: Invocation, findings: RuleMatch[]): void {
-  for (const compiled of rules) {
-    const hit = compiled.match(invocation)
-    if (hit) findings.push(findingOf(compiled, hit, invocation))
-  }
-}
-
 function builtInFindings({ invocations, rules, catalogue }: Analysis): RuleMatch[] {
   const findings: RuleMatch[] = []
+  function tryRules(candidates: readonly CompiledRule[], invocation: Invocation, index: number): void {
+    for (const compiled of candidates) {
+      const matched = compiled.match(invocation)
+      const hit = matched && withoutMissingFiles(matched, index, invocations, compiled.setting)
+      if (hit) findings.push(findingOf(compiled, hit, invocation))
+    }
+  }
   invocations.forEach((invocation, index) => {
-    if (!invocation.harmless) addFindings(rules[index]?.bySubcommand(invocation) ?? [], invocation, findings)
-    addFindings(catalogue.general.byEffects(invocation), invocation, findings)
+    if (!invocation.harmless) tryRules(rules[index]?.bySubcommand(invocation) ?? [], invocation, index)
+    tryRules(catalogue.general.byEffects(invocation), invocation, index)
   })
   return findings
 }
@@ -90,6 +92,7 @@ export function createJudge(options: JudgeOptions): Judge {
       invocations: certain.invocations,
       findings: certain.findings,
       complete: !problem,
+      onlySyntaxErrors: problem !== undefined && shared.problems.every(isSyntaxError),
       scripts: analysis.changes.scripts,
     }
   }

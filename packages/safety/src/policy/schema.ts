@@ -95,7 +95,7 @@ function programShape(z: Zod) {
     commands: z
       .array(z.string().min(1))
       .describe("Subcommands with their other spellings, such as uninstall|rm. dep[loy] may be cut short to dep."),
-    harmless: flags.describe("Flags that make a call a dry run."),
+    harmless: flags.describe("Flags that make a call a dry run. Under a subcommand, [] takes back the program's."),
     files: z.enum(OPERATIONS).describe("What it does to the files that its operands name."),
     file_flags: z.record(z.string(), z.enum(OPERATIONS)).describe("What it does to the files that these flags name."),
     wraps: wraps.partial().describe("It runs another command, which is judged too."),

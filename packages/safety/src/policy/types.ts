@@ -58,7 +58,7 @@ export interface FileEffect {
 export const FACTS = [
   "names-files", // `git checkout` is given files, not just a branch
   "ordinary-verb", // the first verb destroys nothing, as in `functions deploy delete-account`
-  "test-database", // the database is the one that a framework keeps for tests
+  "test-database", // the database is the one that a framework keeps for tests, or a scratch file
   "unfiltered", // it selects every record, container or process
   "wildcard", // it selects by a pattern or a search
   "cascade", // what depends on the target goes with it
@@ -77,6 +77,7 @@ export const REQUESTS = [
   "line",
   "transfer",
   "downloaded-script",
+  "shown-token",
 ] as const
 /** A kind of order found in a program's arguments or input, such as an SQL statement. */
 export type RequestKind = (typeof REQUESTS)[number]
@@ -164,6 +165,8 @@ export interface AnalysedCall {
   findings: readonly RuleMatch[]
   /** False after a syntax error or a limit, which also gives a finding that asks. */
   complete: boolean
+  /** It is not complete, but has passed no limit. */
+  onlySyntaxErrors?: boolean
   /** The text of each script file that was looked for, by its path. */
   scripts?: ReadonlyMap<string, string | undefined>
 }

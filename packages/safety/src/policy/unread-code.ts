@@ -37,6 +37,7 @@ const GIT_WITHOUT_HOOKS = words(`
 
 function isPlain({ program, argv, operands, flags }: Invocation): boolean {
   if (NAMES_A_PROGRAM.get(program)?.(flags)) return false
+  if (program === "git" && operands[0] === "worktree") return operands[1] !== "add"
   if (program === "git") return GIT_WITHOUT_HOOKS.has(operands[0] ?? "")
   if (program === "eval") return argv.every(isKnown)
   if (program !== "sed") return PLAIN_PROGRAMS.has(program)

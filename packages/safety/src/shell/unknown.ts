@@ -6,7 +6,12 @@ export const UNKNOWN = "\uE000"
 /** Unknown text from the network. */
 export const DOWNLOAD = `${UNKNOWN}download${UNKNOWN}`
 
+/** A program's own login token. */
+export const TOKEN = `${UNKNOWN}token${UNKNOWN}`
+
 export const isKnown = (word: string) => !word.includes(UNKNOWN)
+
+export const isWhollyUnknown = (text: string) => !isKnown(text) && !text.replaceAll(UNKNOWN, "").trim()
 
 /** For people to read. */
 export const shown = (word: string) => word.replaceAll(UNKNOWN, "…")

@@ -30,6 +30,9 @@ import { parsed, type Source, sourceOf } from "./source.ts"
 import { UNKNOWN } from "./unknown.ts"
 import { narrowed } from "./wildcard.ts"
 
+const SYNTAX_ERROR = "syntax error: "
+export const isSyntaxError = (problem: string) => problem.startsWith(SYNTAX_ERROR)
+
 export type Input = string | undefined
 
 /** Each method returns what its node would print. */
@@ -73,7 +76,7 @@ export class Walker implements Expander {
   script(script: ParsedScript, scope: Scope, stdin: Input): string {
     const output = this.all(script.commands, scope, stdin)
     const error = script.errors?.[0]
-    return error ? this.incomplete(`syntax error: ${error.message}`) : output
+    return error ? this.incomplete(SYNTAX_ERROR + error.message) : output
   }
 
   incomplete(why: string): string {

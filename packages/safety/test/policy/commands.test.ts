@@ -25,6 +25,9 @@ test.each([
   ["rm ~/.tool/themes/dusk.json", "clearable"],
   ["sqlite3 shop.db 'DROP TABLE leads'", "clearable"],
   ["git update-ref -d refs/heads/spike", "clearable"],
+  ["rm -rf ~/.tool", "clearable"],
+  ["find ~/.tool/themes -name '*.json' -delete", "clearable"],
+  ["rm -rf ~/.tool/hooks", "ask"],
   ["cat .env", "ask"],
   ["rm ~/.bashrc", "ask"],
   ["rm ~/.ssh/id_ed25519", "ask"],
@@ -45,4 +48,30 @@ test.each([
 test.each(["--password", "-p"])("a reason does not name the value of %s as a target", (flag) => {
   const { findings } = judgeOfProject().judge("bash", { command: `mongorestore ${flag} plum --drop dump` })
   expect(findings.map(({ reason }) => reason).join()).toMatch(/^(?!.*plum).*dump/)
+})
+
+test("a missing file asks only where the command takes it for granted", () => {
+  const { verdict } = judgeOfProject()
+  const passed = [
+    "rm ~/report.txt ../out.log",
+    "rm -rf ~/.gadget ~/.config/gadget",
+    "rm -rf ../trial && git clone . ../trial",
+    "rm -r ~/trial 2>/dev/null",
+    "grep PORT .env.local 2>/dev/null",
+    "sqlite3 new.db 'DROP TABLE IF EXISTS a; CREATE TABLE a (b)'",
+    "cp .env.example .env.ci && sed -i s/80/81/ .env.ci && cat .env.ci",
+  ]
+  const stopped = [
+    "rm -rf ~/Photos",
+    "rm /mnt/unmounted/a.txt",
+    "rm ~/report.txt ~/Documents/thesis.txt",
+    "mv ~/Documents ~/.gadget && rm -rf ~/.gadget",
+    "mv ~/Documents/thesis.txt ~/t.txt; rm ~/t.txt",
+    "cat .env.local",
+    "cat .env .env.local 2>/dev/null",
+    "vercel env pull .env.local; cat .env.local 2>/dev/null",
+    "mv README.md new.db; sqlite3 new.db 'DROP TABLE IF EXISTS a'",
+    'cp .env.example .env.ci && echo "KEY=$KEY" >> .env.ci && cat .env.ci',
+  ]
+  expect([...passed, ...stopped].filter((command) => verdict(command) === "allow")).toEqual(passed)
 })

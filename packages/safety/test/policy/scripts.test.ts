@@ -38,11 +38,24 @@ describe("shell scripts", () => {
       "sudo timeout 9 bin/tidy.sh",
       "bash < bin/tidy.sh",
       "cat bin/tidy.sh | bash",
+      'bash -c "$(cat bin/tidy.sh)"',
+      'eval "$(< bin/tidy.sh)"',
+      'code=$(cat bin/tidy.sh); sudo sh -c "$code"',
+      "bash <(cat bin/tidy.sh)",
+      "source <(cat bin/tidy.sh)",
+      "ssh web1 bash -s < bin/tidy.sh",
+      'ssh web1 "$(cat bin/tidy.sh)"',
       "echo 'echo done' >> bin/tidy.sh; bash bin/tidy.sh",
     ]
     const found = (command) => [command, subjects(command)]
     expect(commands.map(found)).toEqual(commands.map((command) => [command, [`bin/tidy.sh:4: ${WIPE}`]]))
-    for (const command of ["cat bin/tidy.sh", "bash -n bin/tidy.sh", "ssh web1 bash bin/tidy.sh", "bash gone.sh"])
+    for (const command of [
+      'cat bin/tidy.sh; eval "$(direnv hook bash)"',
+      "cat bin/tidy.sh",
+      "bash -n bin/tidy.sh",
+      "ssh web1 bash bin/tidy.sh",
+      "bash gone.sh",
+    ])
       expect(subjects(command)).toEqual([])
   })
 

@@ -2,8 +2,8 @@
 import { readFile, stat } from "node:fs/promises"
 import { SessionMap } from "../../platform/session-map.ts"
 import type { Check } from "../../plugin/check.ts"
-import type { FeatureInstance } from "../../plugin/feature.ts"
-import { type Invocation, strictest } from "../../policy/index.ts"
+import type { Invocation } from "../../policy/index.ts"
+import type { Exemption } from "./sparing.ts"
 
 interface Table {
   file: string
@@ -40,12 +40,11 @@ async function whichAre(tables: Table[], present: boolean): Promise<Table[]> {
   return found
 }
 
-/** Gives `part`'s checks each call without the built-in asks about the session's own tables. */
-export function sparingOwnTables(part: FeatureInstance): FeatureInstance {
+export function ownTables(): Exemption {
   const made = new SessionMap<Set<string>>()
   const keyOf = ({ file, name }: Table) => `${name} ${file}`
 
-  const noteNewTables: Check = ({ analysis, sessionID }) => {
+  const note: Check = ({ analysis, sessionID }) => {
     if (!analysis.invocations.some(({ isRequest }) => isRequest)) return undefined
     const tables = analysis.invocations.flatMap((invocation) => tablesOf(invocation, CREATES))
     if (!tables.length) return undefined
@@ -62,18 +61,11 @@ export function sparingOwnTables(part: FeatureInstance): FeatureInstance {
     }
   }
 
-  const sparing =
-    (check: Check): Check =>
-    (call) => {
-      const own = made.get(call.sessionID)
-      if (!own) return check(call)
-      const findings = call.analysis.findings.filter(({ origin, invocation }) => {
-        const tables = origin === "built-in" ? tablesOf(invocation, DESTROYS) : []
-        return !tables.length || !tables.every((table) => own.has(keyOf(table)))
-      })
-      if (findings.length === call.analysis.findings.length) return check(call)
-      return check({ ...call, analysis: { ...call.analysis, findings, action: strictest(findings) } })
-    }
-
-  return { ...part, checks: [noteNewTables, ...(part.checks ?? []).map(sparing)] }
+  return {
+    note,
+    spares({ invocation }, { sessionID }) {
+      const tables = tablesOf(invocation, DESTROYS)
+      return tables.length > 0 && tables.every((table) => made.get(sessionID)?.has(keyOf(table)))
+    },
+  }
 }

@@ -34,6 +34,8 @@ export class Analysis {
   readonly rules: (RuleSet | undefined)[]
   readonly shared: SharedState
   readonly changes: Changes
+  /** The commands that print a `TOKEN`. */
+  readonly tokenSources: Emitter[] = []
   /** All the scripts of one call share it. */
   readonly #scriptBudget: Budget
 

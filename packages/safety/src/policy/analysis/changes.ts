@@ -90,6 +90,10 @@ export class Changes {
     }
   }
 
+  isRemoved(path: string): boolean {
+    return this.#made.get(path) === false
+  }
+
   noteRemoved(path: string): void {
     this.#made.set(path, false)
   }

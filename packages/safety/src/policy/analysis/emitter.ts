@@ -14,6 +14,7 @@ import { REMOTE_HOME, REMOTE_SITE, UNSET_TMPDIR } from "./surroundings.ts"
 /** Looking at the disk costs this many times more than a word. */
 const STEPS_OF_A_FILE = 10
 const LONGEST_PATH = 4096
+const TEMPLATE = /[._-](?:example|sample|template|dist)$/
 
 /** Records what one invocation does. The extractors for local programs also ask it about the disk. */
 export class Emitter implements Emit {
@@ -148,19 +149,28 @@ export class Emitter implements Emit {
     const effect = effectOf(operation, word, cwd, isLocal ? analysis.surroundings : REMOTE_SITE, options)
     if (!effect) return
     if (operation === "read" && effect.class === "secret" && this.#isSpelledOut(effect)) effect.class = "project"
+    // Taking the secrets file away has met the rules already.
+    if (operation === "write" && effect.class === "secret" && analysis.changes.isRemoved(resolveWord(word, cwd)))
+      effect.operation = "create"
     this.invocation.effects.push(effect)
     if (isLocal && (operation === "delete" || operation === "move"))
       analysis.changes.noteRemoved(resolveWord(word, cwd))
   }
 
-  /** A new file that the line itself has filled holds nothing that the agent does not know. */
+  /** A new file that the line itself has typed, or copied from a template, holds nothing that the agent does not know. */
   #isSpelledOut({ path, exists }: FileEffect): boolean {
-    const { invocations, changes, shared } = this.analysis
-    if (exists || !changes.contents.has(path ?? "")) return false
-    const earlier = invocations.flatMap(({ effects }) => effects)
-    shared.budget.spend(earlier.length)
-    const writes = earlier.filter((effect) => effect.path === path && effect.operation !== "read")
-    return writes[0]?.operation === "write" && writes.every(({ text }) => text !== undefined)
+    if (exists) return false
+    const { invocations, shared } = this.analysis
+    shared.budget.spend(invocations.length)
+    const writes = invocations.flatMap(({ effects, argv }) =>
+      effects
+        .filter((effect) => effect.path === path && effect.operation !== "read")
+        .map(({ operation, text, from = "" }) => ({
+          starts: operation === "write" || operation === "create",
+          isPlain: text !== undefined || TEMPLATE.test(from) || (operation === "edit" && argv.every(isKnown)),
+        })),
+    )
+    return writes[0]?.starts === true && writes.every(({ isPlain }) => isPlain)
   }
 
   #collect(work: () => string): void {

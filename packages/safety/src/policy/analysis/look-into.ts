@@ -8,7 +8,7 @@ import type { Arguments } from "../matching/arguments.ts"
 import type { Invocation } from "../types.ts"
 import type { Emitter } from "./emitter.ts"
 
-export type LocalExtractor = (invocation: Invocation, emit: Emitter) => void
+export type LocalExtractor = (invocation: Invocation, emit: Emitter, parsed?: Arguments) => void
 
 const extractorNamed = (name: string) => localExtractors[name] ?? SERVICE_EXTRACTORS[name]
 
@@ -46,7 +46,7 @@ export function lookInto(invocation: Invocation, parsed: Arguments, emit: Emitte
   grammar.fileFlags.forEach((operation, flag) => {
     if (flags.has(flag)) for (const word of flags.get(flag) ?? []) if (word !== "-") emit.file(operation, word)
   })
-  for (const name of grammar.extractors) extractorNamed(name)?.(invocation, emit)
+  for (const name of grammar.extractors) extractorNamed(name)?.(invocation, emit, parsed)
   if (grammar.wraps) unwrap(grammar.wraps, parsed, invocation, emit)
   if (invocation.program === UNKNOWN) unknownProgram(invocation, emit)
   else if (invocation.argv[0]?.includes("/")) writtenScript(invocation, emit)

@@ -1,5 +1,5 @@
 // What simple programs print, so that `$(…)` and pipes can be followed.
-import { DOWNLOAD, isKnown, UNKNOWN } from "../../shell/unknown.ts"
+import { DOWNLOAD, isKnown, TOKEN, UNKNOWN } from "../../shell/unknown.ts"
 import { hasWildcard, narrowed } from "../../shell/wildcard.ts"
 import { nameOf, parentOf } from "../paths/spelling.ts"
 import type { Invocation } from "../types.ts"
@@ -54,6 +54,7 @@ const ls: Printer = ({ operands, flags }, emit) => {
 /** Leaves some of a listing. */
 const filter: Printer = ({ stdin, flags, operands, program }) => {
   const passesLines = !flags.has("-o") && !flags.has("-c") && operands.length <= Number(program === "grep")
+  if (passesLines && stdin === TOKEN) return stdin
   if (!passesLines || !stdin || stdin.length > 1000 || !hasWildcard(stdin)) return undefined
   return narrowed(stdin)
 }

@@ -2,9 +2,10 @@
 
 import { WHOLE_LINE } from "../../shell/machine.ts"
 import { NO_VARIABLES, Scope } from "../../shell/scope.ts"
+import { TOKEN } from "../../shell/unknown.ts"
 import { walkScript } from "../../shell/walk.ts"
 import { addPatch } from "../extractors/local/patch.ts"
-import { reportSqlInArguments } from "../extractors/sql/tool-arguments.ts"
+import { reportToolArguments } from "../extractors/tool-arguments.ts"
 import { isHostConfig } from "../host-files.ts"
 import { placeOf } from "../paths/classify.ts"
 import { nameOf, resolveWord, withHome } from "../paths/spelling.ts"
@@ -25,7 +26,8 @@ export const dialectOf = (shell: string) =>
   (/(?:^|[\\/])(?:(pwsh|powershell|cmd)(?:\.exe)?|(zsh)[\d.-]*)$/i.exec(shell)?.findLast(Boolean)?.toLowerCase() ??
     "bash") as Dialect
 
-export function analyseShell(analysis: Analysis, args: Args, shell: Dialect): void {
+/** Returns what the command line would print. */
+function runShell(analysis: Analysis, args: Args, shell: Dialect): string {
   const { directory, landmarks } = analysis.surroundings
   const text = textOf(args.command)
   const workdir = textOf(args.workdir)
@@ -33,10 +35,16 @@ export function analyseShell(analysis: Analysis, args: Args, shell: Dialect): vo
   if (shell === "bash" || shell === "zsh") {
     const scope = new Scope(cwd, NO_VARIABLES)
     scope.isZsh = shell === "zsh"
-    return void walkScript(text, scope, analysis.machine({ place: "local", isZsh: scope.isZsh }))
+    return walkScript(text, scope, analysis.machine({ place: "local", isZsh: scope.isZsh }))
   }
   const argv = [shell, shell === "cmd" ? "/c" : "-Command", text]
-  analysis.run({ argv, redirections: [], env: NO_VARIABLES, cwd, stdin: undefined, text }, LOCAL)
+  return analysis.run({ argv, redirections: [], env: NO_VARIABLES, cwd, stdin: undefined, text }, LOCAL)
+}
+
+export function analyseShell(analysis: Analysis, args: Args, shell: Dialect): void {
+  const output = runShell(analysis, args, shell)
+  const [source] = analysis.tokenSources
+  if (source && output.includes(TOKEN)) source.request("shown-token")
 }
 
 /** An edit of the host's config that leaves its plugins alone is an ordinary edit. */
@@ -79,7 +87,7 @@ export function analyseTool(analysis: Analysis, tool: string, args: Args): void 
   analysis.add(invocation)
   const emit = new Emitter(analysis, invocation, LOCAL, directory)
   addFiles(tool, args, emit)
-  reportSqlInArguments(tool, args, emit)
+  reportToolArguments(tool, args, emit)
 }
 
 export function bareInvocation(tool: string, text: string, cwd: string): Invocation {

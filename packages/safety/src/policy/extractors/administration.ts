@@ -1,4 +1,4 @@
-import { isKnown } from "../../shell/unknown.ts"
+import { isKnown, TOKEN } from "../../shell/unknown.ts"
 import type { LocalExtractor } from "../analysis/look-into.ts"
 import type { Extractor } from "../extractor.ts"
 import type { Invocation } from "../types.ts"
@@ -53,4 +53,10 @@ export const ssm: Extractor = ({ flags }, emit) => {
     ? Array.from(list.matchAll(QUOTED), ([, double, single]) => single ?? double?.replace(/\\(["\\])/g, "$1"))
     : [list.replace(/^\[(.*)\]$/s, "$1")]
   emit.shell(commands.join("\n"), { place: "remote" })
+}
+
+/** Handing a token to another program is everyday work, so it only counts if it ends up in the call's own output. */
+export const token: LocalExtractor = (_, emit) => {
+  emit.output = TOKEN
+  emit.analysis.tokenSources.push(emit)
 }

@@ -32,14 +32,15 @@ function awkCode(argv: readonly string[]): string {
   return AWK_FORMS.reduce((text, [form, call]) => text.replace(form, call), code)
 }
 
-function codeOf({ argv, operands, stdin }: Invocation, language: Language): string {
+export function codeOf({ argv, operands, stdin }: Invocation, language: Language): string {
   if (language === "awk") return awkCode(argv)
   const pieces = argv.flatMap((word, index) => {
     const match = CODE_FLAG[language].exec(word)
     return match ? match[1] || (argv[index + 1] ?? "") : []
   })
   if (pieces.length) return pieces.join("\n")
-  const readsInput = !operands.length || argv.includes("-") || argv.includes("/dev/stdin")
+  const hasModule = language === "python" && argv.some((word) => word.startsWith("-m"))
+  const readsInput = !hasModule && (!operands.length || argv.includes("-") || argv.includes("/dev/stdin"))
   return readsInput ? (stdin ?? "") : ""
 }
 
@@ -54,16 +55,12 @@ export function addRequests(effects: readonly Effect[], emit: Emit): void {
   if (sql.length) reportSql(sql.join("\n;\n"), emit)
 }
 
-/** `curl URL | python3`, but not `curl URL | python3 -mjson.tool`. */
-const runsDownload = (code: string, { argv, stdin }: Invocation) =>
-  code.trim() === DOWNLOAD && (code !== stdin || argv.length === 1 || argv.includes("-"))
-
 export const inlineScript =
   (language: Language): LocalExtractor =>
   (invocation, emit) => {
     const code = codeOf(invocation, language)
     if (!code) return
-    if (runsDownload(code, invocation)) return emit.request("downloaded-script")
+    if (code.trim() === DOWNLOAD) return emit.request("downloaded-script")
     const { steps, complete } = translateScript(code, language, { onlyCertain: invocation.script !== undefined })
     const bash = bashOf(steps)
     if (bash) atPosition(emit.analysis.shared, NESTED, () => emit.shell(bash))

@@ -16,7 +16,9 @@ export const scaffold: LocalExtractor = ({ program, argv, flags }, emit) => {
   const { grammar, operands, subcommandEnd } = new Arguments(argv, catalogue.entryOf(program).grammar)
   if (!grammar.scaffolds || !flagTest(grammar.scaffolds.flag, grammar.canonicalFlag)(flags)) return
   const { operation, skip = 0 } = grammar.scaffolds
-  const named = flags.get("--output") ?? flags.get("--name") ?? operands.slice(subcommandEnd + skip)
+  // `name=value` answers one of a template's questions.
+  const folders = operands.slice(subcommandEnd + skip).filter((word) => !word.includes("="))
+  const named = flags.get("--output") ?? flags.get("--name") ?? folders
   // With no folder named, uv takes .venv, and the others take the working folder or ask for one.
   for (const word of named.length ? named : [program === "uv" ? ".venv" : "."]) {
     const folder = followLinks(emit.resolve(word), surroundings.disk)

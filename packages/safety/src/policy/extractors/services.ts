@@ -1,6 +1,7 @@
 import type { LocalExtractor } from "../analysis/look-into.ts"
 import * as administration from "./administration.ts"
 import * as containers from "./containers.ts"
+import * as django from "./django.ts"
 import * as gitPaths from "./git-paths.ts"
 import * as http from "./http/clients.ts"
 import * as lines from "./lines.ts"
@@ -37,4 +38,6 @@ export const SERVICE_EXTRACTORS: Record<string, LocalExtractor> = {
   ansible: administration.ansible,
   ssm: administration.ssm,
   salt: administration.salt,
+  token: administration.token,
+  "django-database": django.database,
 }

@@ -64,13 +64,14 @@ export class Grammar {
     }
   }
 
-  #addFlags({ values = [], switches = [], harmless = [], file_flags = {}, extractor, help }: Program): void {
+  #addFlags({ values = [], switches = [], harmless, file_flags = {}, extractor, help }: Program): void {
     this.help = help ?? this.help
     for (const flag of [...switches, ...values]) this.declared.add(flag).add(this.canonicalFlag(flag))
     for (const flag of switches) this.values.delete(this.canonicalFlag(flag))
     for (const flag of [...values, ...Object.keys(file_flags)]) this.values.add(this.canonicalFlag(flag))
     for (const [flag, operation] of Object.entries(file_flags)) this.fileFlags.set(this.canonicalFlag(flag), operation)
-    for (const pattern of harmless) this.harmless.push(flagTest(pattern, this.canonicalFlag))
+    if (harmless?.length === 0) this.harmless.length = 0
+    for (const pattern of harmless ?? []) this.harmless.push(flagTest(pattern, this.canonicalFlag))
     if (extractor && !this.extractors.includes(extractor)) this.extractors.push(extractor)
   }
 

@@ -19,33 +19,56 @@ const RUNS_OR_GRANTS = anyOf(
 )
 
 const LONGEST_PATH = 1024
-const COPY = /(?:(?:[._-](?:bak|backup)|\.(?:orig|old|save|tmp))[\dT_:.-]*|~)$/i
+const COPY = /(?:(?:[._-](?:bak|backup)|\.(?:orig|old|save|tmp))[\dT_:.-]*|~|\/backups?\/[^/]+)$/i
 const DATA = /\.(?:txt|log|md|csv)$/i
 /** Every file in these is read, whatever its name. */
 const LOADS_ALL = /^\.ssh\/|(?:\.d|\/hooks?|\/s?bin)\//i
 
-/**
- * Whether nothing runs the file, and it grants nothing: a theme or a note in a tool's own folder, or a backup copy.
- * A tool's folder itself and the folders right under it are not inert, and nor is a file such as `~/.toolrc`.
- */
-export function isInert({ path, glob, recursive, class: kind }: FileEffect, home: string): boolean {
-  if ((kind !== "dotfile" && kind !== "outside") || path === undefined) return false
+/** Under `.git`, all that git itself, LFS and git-annex keep. Other tools keep their state beside it. */
+const GITS_OWN =
+  /\/\.git(?:$|\/(?![a-z][\w.-]*\/|[a-z]+-[a-z-]+$)|\/(?:objects|refs|logs|modules|worktrees|reftable|lfs|annex|git-|packed-|rebase-|rr-|sequencer|svn))/
+
+/** The path from the home folder, if it is hidden there, with `.config/NAME` and its like spelled `.NAME`. */
+function hiddenPathOf({ path, glob, class: kind }: FileEffect, home: string): string | undefined {
+  if ((kind !== "dotfile" && kind !== "outside") || path === undefined) return undefined
   const whole = glob ? childOf(path, glob) : path
   const rest = (within(home, whole) ?? withinAnyHome(whole) ?? "").replace(
     /^(?:\.config|\.local\/(?:share|state)|AppData\/\w+)\//i,
     ".",
   )
-  if (!rest.startsWith(".") || rest.length > LONGEST_PATH) return false
+  return rest.startsWith(".") && rest.length <= LONGEST_PATH ? rest : undefined
+}
+
+/**
+ * Whether nothing runs the file, and it grants nothing: a theme or a note in a tool's own folder, or a backup copy.
+ * A tool's folder itself and the folders right under it are not inert, and nor is a file such as `~/.toolrc`.
+ */
+export function isInert(effect: FileEffect, home: string): boolean {
+  if (effect.class === "git") return !GITS_OWN.test(effect.path ?? "/.git")
+  const rest = hiddenPathOf(effect, home)
+  if (!rest) return false
   if (COPY.test(rest)) return !LOADS_ALL.test(rest)
   const depth = rest.split("/").length
   if (depth === 1) return DATA.test(rest)
-  const mayBeFolder = recursive && !/[^/]\.\w+$/.test(rest)
+  const mayBeFolder = effect.recursive && !/[^/]\.\w+$/.test(rest)
   return !(mayBeFolder && depth === 2) && !RUNS_OR_GRANTS.test(rest)
 }
 
-const GIT_HOOK = /\/\.git\/hooks(?:\/[^/.]+)?$/i
-const OWN_PROGRAM = /^(?:\.local\/)?bin(?:\/[^/]+)?$/
+/** Whether it deletes one tool's hidden folder, or in it, where that tool is none that runs files or grants access. */
+export function deletesToolsFolder(effect: FileEffect, home: string): boolean {
+  const rest =
+    effect.operation === "delete" && (effect.recursive || effect.glob) ? hiddenPathOf(effect, home) : undefined
+  return (
+    rest !== undefined &&
+    !/^\.(?:(?:config|local)\b|[^/]*[*?[]|\w*(?:rc|profile|shenv|login)$)/.test(rest) &&
+    !RUNS_OR_GRANTS.test(`${rest}/`)
+  )
+}
 
-/** Whether git or the user's shell runs a file of this name, outside the agent's session and with no guard. */
+const GIT_HOOK = /\/\.git\/hooks(?:\/[^/.]+)?$/i
+const OWN_PROGRAM =
+  /^(?:\.local\/)?bin(?:\/[^/]+)?$|^(?:\.local\/lib|Library)\/python.{1,30}\/site-packages\/(?:[^/]+\.pth|(?:site|user)customize\.py)$/i
+
+/** Whether git, Python or the user's shell runs a file of this name, outside the agent's session and with no guard. */
 export const getsRun = ({ path = "" }: FileEffect, home: string) =>
   GIT_HOOK.test(path) || OWN_PROGRAM.test(within(home, path) ?? "")

@@ -1,10 +1,12 @@
 // Shell, Python and JavaScript files that a command runs.
 import { translateScript } from "../../shell/foreign/script/translate.ts"
 import { locatorOf } from "../../shell/source.ts"
-import type { Emitter } from "../analysis/emitter.ts"
+import { isWhollyUnknown } from "../../shell/unknown.ts"
+import { Emitter } from "../analysis/emitter.ts"
 import type { LocalExtractor } from "../analysis/look-into.ts"
-import { addRequests } from "../extractors/inline-scripts.ts"
+import { addRequests, codeOf } from "../extractors/inline-scripts.ts"
 import { isZshScript } from "../extractors/local/launchers.ts"
+import { upstreamOf } from "../extractors/upstream.ts"
 import { nameOf } from "../paths/spelling.ts"
 import type { Invocation } from "../types.ts"
 import { follow } from "./script-run.ts"
@@ -28,6 +30,8 @@ const INSTALLED =
   /\/(?:node_modules|(?:site|dist)-packages|\.?venv\/bin)\/|^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\//
 /** Past this, Python or JavaScript is most likely a build's output. */
 const LONGEST_CODE = 100_000
+/** The empty name is an assignment's. */
+const PASSES_TEXT_ON = new Set(["", "eval"])
 
 /** `bun` also runs packages' programs and shell scripts, so it tells nothing. */
 const languageOfRunner = ({ parent }: Invocation) =>
@@ -105,14 +109,33 @@ export const sourcedFile: LocalExtractor = ({ argv: [, word, ...args], script },
   if (text) followShell(path, text, [emit.frame.isZsh ? path : "sh", ...args], emit, true)
 }
 
-/** `bash < tidy.sh` and `cat tidy.sh | bash` */
-export const fileOnInput: LocalExtractor = (invocation, emit) => {
-  const { operands, flags, position } = invocation
-  if (flags.has("-c") || flags.has("-n") || (operands.length && !flags.has("-s"))) return
-  const before = emit.analysis.invocations.findLast((other) => other.position.readsPipe !== position.readsPipe)
-  const reader = position.readsPipe && before?.program === "cat" ? before : invocation
-  for (const { operation, path } of reader.effects) {
-    const text = operation === "read" && path && emit.analysis.changes.scriptAt(path)
-    if (text) followShell(path, text, ["sh", ...operands], emit)
-  }
+/** `bash -c "$(cat tidy.sh)"`, `eval "$(< tidy.sh)"`, `cat tidy.sh | sh` and `ssh host bash < tidy.sh` */
+export const shellFromFile: LocalExtractor = ({ argv, parent }, emit) => {
+  if (argv.length > 1 || !isWhollyUnknown(argv[0] ?? "")) return
+  const runner = parent ? new Emitter(emit.analysis, parent, emit.frame, emit.cwd) : emit
+  const operands = parent?.operands ?? []
+  const parameters = parent?.flags.has("-c") ? operands.slice(1) : ["sh", ...operands]
+  for (const { path, text } of filesFedTo(emit)) followShell(path, text, parameters, runner)
+}
+
+/** `python3 -c "$(cat tidy.py)"` and `node < tidy.js` */
+export const codeFromFile: LocalExtractor = (invocation, emit) => {
+  const language = invocation.program === "python" ? "python" : "javascript"
+  if (!isWhollyUnknown(codeOf(invocation, language))) return
+  for (const { path, text } of filesFedTo(emit)) followCode(path, text, language, emit)
+}
+
+/** The local files that unknown text most likely comes from: a redirection, or else the `cat` that ran just before. */
+function filesFedTo(emit: Emitter): { path: string; text: string }[] {
+  const readers: Invocation[] = []
+  for (let outer: Invocation | undefined = emit.invocation; outer; outer = outer.parent) readers.push(outer)
+  const before = upstreamOf(emit).find(({ program, effects }) => effects.length || !PASSES_TEXT_ON.has(program))
+  const isFed = before?.position.isCaptured || emit.invocation.position.readsPipe
+  if (isFed && (before?.program === "cat" || before?.program === "")) readers.push(before)
+  return readers
+    .flatMap(({ effects }) => effects)
+    .flatMap(({ operation, path, isRemote }) => {
+      const text = operation === "read" && !isRemote && path && emit.analysis.changes.scriptAt(path)
+      return text ? { path, text } : []
+    })
 }

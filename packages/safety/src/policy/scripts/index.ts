@@ -1,13 +1,13 @@
 // Follows a command into the local files whose commands it would run. docs/scripts.md describes what is read.
+import { UNKNOWN } from "../../shell/unknown.ts"
 import type { LocalExtractor } from "../analysis/look-into.ts"
-import { fileOnInput, programFile, sourcedFile } from "./files.ts"
+import { codeFromFile, programFile, shellFromFile, sourcedFile } from "./files.ts"
 import { nodeRun, packageScripts, severalPackageScripts, workspaceScripts } from "./package-scripts.ts"
 import { justRecipes, makeRecipes } from "./recipes.ts"
 
 const RUNNERS = new Map(
   Object.entries<LocalExtractor>({
     "source .": sourcedFile,
-    "sh bash zsh dash": fileOnInput,
     "npm pnpm yarn bun": packageScripts,
     "npm-run-all run-s run-p": severalPackageScripts,
     "turbo lerna": workspaceScripts,
@@ -18,7 +18,10 @@ const RUNNERS = new Map(
 )
 
 export const followScripts: LocalExtractor = (invocation, emit) => {
-  if (invocation.place !== "local") return
-  RUNNERS.get(invocation.program)?.(invocation, emit)
+  const { program, place } = invocation
+  if (program === UNKNOWN) shellFromFile(invocation, emit)
+  else if (program === "python" || program === "node") codeFromFile(invocation, emit)
+  if (place !== "local") return
+  RUNNERS.get(program)?.(invocation, emit)
   programFile(invocation, emit)
 }

@@ -10,8 +10,8 @@ class ScriptRun {
   /** For what is not shell text. Its invocation is the one that runs the script. */
   readonly emit: Emitter
 
-  constructor({ analysis, invocation, cwd }: Emitter) {
-    this.emit = new Emitter(analysis.forScript(), invocation, { place: "local", parent: invocation }, cwd)
+  constructor({ analysis, invocation, cwd, frame: { place, container } }: Emitter) {
+    this.emit = new Emitter(analysis.forScript(), invocation, { place, container, parent: invocation }, cwd)
   }
 
   /** A new shell. One that `source` uses also has the variables that are not exported. */

@@ -3,7 +3,7 @@ import { rules } from "../../../src/features/rules/index.ts"
 import { harness } from "../../support/harness.ts"
 import { writeFiles } from "../../support/scratch.ts"
 
-test("the agent may look at a secrets file only while it holds nothing but lines that it typed", async () => {
+test("the agent may look at a secrets file only while it holds nothing but lines that it typed or that are no secret", async () => {
   const directory = writeFiles(`${process.env.HOME}/app`, { ".env": "KEY=the user's" })
   const { hooks } = harness([rules], { directory, answer: { kind: "no" } })
   let calls = 0
@@ -24,4 +24,11 @@ test("the agent may look at a secrets file only while it holds nothing but lines
 
   writeFiles(directory, { ".env.test": "A=1\nKEY=the user's" })
   expect(await passes({ command: "cat .env.test" })).toBe(false)
+
+  writeFiles(directory, { ".env.example": "# Mail\nMAIL_KEY=change-me\nPORT=80\n" })
+  expect(await passes({ command: "cp .env.example .env.local" })).toBe(true)
+  writeFiles(directory, { ".env.local": "# Mail\r\nMAIL_KEY=change-me\r\nPORT=4001\r\n" })
+  expect(await passes({ command: "cat .env.local; npm test" })).toBe(true)
+  writeFiles(directory, { ".env.local": "MAIL_KEY=4001\n" })
+  expect(await passes({ command: "cat .env.local" })).toBe(false)
 })

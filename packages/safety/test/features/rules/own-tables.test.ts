@@ -11,8 +11,8 @@ test.each(["delete", "wal"])("the agent may drop only the tables that it made (j
   const database = new DatabaseSync(join(directory, "shop.db"))
   database.exec(`PRAGMA journal_mode = ${mode}; CREATE TABLE Orders (id); INSERT INTO Orders VALUES (1)`)
   const gate = harness([rules], { directory, answer: { kind: "no" } })
-  async function runs(sql, sessionID = "main") {
-    const args = { command: `sqlite3 shop.db '${sql}'` }
+  async function runs(sql, sessionID = "main", command = `sqlite3 shop.db '${sql}'`) {
+    const args = { command }
     const call = { tool: "bash", sessionID, callID: sql }
     if (await gate.hooks["tool.execute.before"](call, { args }).catch((refusal) => refusal)) return false
     database.exec(sql)
@@ -26,5 +26,10 @@ test.each(["delete", "wal"])("the agent may drop only the tables that it made (j
   expect(await runs("DROP TABLE totals", "another")).toBe(false)
   expect(await runs("DELETE FROM totals")).toBe(true)
   expect(await runs("DROP TABLE totals")).toBe(true)
+
+  const inPython = (sql) =>
+    runs(sql, "main", `python3 -c "import sqlite3; sqlite3.connect('shop.db').execute('${sql}')"`)
+  expect(await inPython("CREATE TABLE sums (id)")).toBe(true)
+  expect([await inPython("DROP TABLE orders"), await inPython("DROP TABLE sums")]).toEqual([false, true])
   database.close()
 })

@@ -29,6 +29,7 @@ export const localExtractors: Record<string, LocalExtractor> = {
   git,
   "package-bin": launchers.packageBin,
   script: launchers.script,
+  "script-runner": launchers.scriptRunner,
   shell: launchers.shell,
   source: launchers.source,
   "command-list": launchers.commandList,

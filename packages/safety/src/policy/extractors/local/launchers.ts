@@ -59,6 +59,13 @@ export const script: LocalExtractor = ({ argv, program }, emit) => {
   }
 }
 
+/** `uv run` and `deno run` take their script from a URL too, and `uv run -` is `python -`. */
+export const scriptRunner: LocalExtractor = ({ program, operands }, emit, parsed) => {
+  const file = parsed?.command[0] ?? operands[Number(operands[0] === "run")] ?? ""
+  if (/^https?:\/\//.test(file)) emit.request("downloaded-script")
+  else if (file === "-" && program === "uv") emit.argv(["python", "-"])
+}
+
 const OWN_COMMANDS = new Set(
   `add audit bin build cache ci config create dedupe deprecate dist-tag dlx eval exec fetch global i import info init install link
   list login logout ls npm outdated owner pack patch pm prune publish rebuild remove rm setup start store tag test un uninstall

@@ -1,8 +1,9 @@
+import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { REMOTE_SITE } from "../../analysis/surroundings.ts"
 import { effectOf } from "../../paths/effect.ts"
-import type { FileEffect } from "../../types.ts"
-import { reportSql, tablesCreatedBy } from "./script.ts"
+import type { FileEffect, Invocation } from "../../types.ts"
+import { createdBy, reportSql } from "./script.ts"
 import { scriptsOf } from "./sources.ts"
 import type { Dialect } from "./tokenize.ts"
 
@@ -10,28 +11,31 @@ const ATTACHED_FLAG = /^--?[\w-]+=|^-[a-zA-Z]|^(?:\.read|\\i|source) /
 const SHELL_ESCAPE = /^(?:\\!|\.shell|\.system) (.*)/s
 
 /** Every argument is read as SQL, which spares a table of each client's flags: a host or user name destroys nothing. */
-const client =
-  (dialect: Dialect): LocalExtractor =>
-  (invocation, emit) => {
-    const words = invocation.argv.slice(1).map((word) => word.replace(ATTACHED_FLAG, ""))
-    const texts = new Set([...words, invocation.stdin ?? "", ...scriptsOf(words, dialect, emit)])
-    for (const text of texts) {
-      const command = SHELL_ESCAPE.exec(text)?.[1]
-      if (command) emit.shell(command)
-      reportSql(text, emit, dialect)
-    }
-  }
+function textsOf({ argv, stdin = "" }: Invocation, dialect: Dialect, emit: Emitter): string[] {
+  const words = argv.slice(1).map((word) => word.replace(ATTACHED_FLAG, ""))
+  return [...new Set([...words, stdin, ...scriptsOf(words, dialect, emit)])]
+}
 
-export const sql = client("standard")
-export const mysql = client("mysql")
+function report(texts: readonly string[], dialect: Dialect, emit: Emitter, mayExist = false): void {
+  for (const text of texts) {
+    const command = SHELL_ESCAPE.exec(text)?.[1]
+    if (command) emit.shell(command)
+    reportSql(text, emit, dialect)
+    for (const words of createdBy(text, dialect, mayExist)) emit.request("sql", ["create", ...words])
+  }
+}
+
+export const sql: LocalExtractor = (invocation, emit) => report(textsOf(invocation, "standard", emit), "standard", emit)
+export const mysql: LocalExtractor = (invocation, emit) => report(textsOf(invocation, "mysql", emit), "mysql", emit)
 
 /** With these, a script reaches other files than the one that the client is given. */
 const OPENS_ANOTHER = /\battach\b|(?:^|\n)\.open\b/i
 const SCRATCH_NAME = /(?:^|[/._-])(?:test|tmp|temp|scratch|demo|repro)[^/]*$/i
+const STARTS_AFRESH = /\bcreate table\b|\bif exists\b/i
 
-/** A database in memory or in the temp folder is scratch, and so is one that is named as such and is not there yet. */
+/** A database in memory or in the temp folder is scratch, and so is one that is plainly not meant to be there yet. */
 export const sqlite: LocalExtractor = (invocation, emit) => {
-  const { operands, stdin = "" } = invocation
+  const { operands } = invocation
   const files = operands.filter((word) => !/\s/.test(word) || /\.(?:db|sqlite3?|duckdb)$/.test(word))
   const { surroundings } = emit.analysis
   const effects = files.flatMap((file) =>
@@ -39,14 +43,21 @@ export const sqlite: LocalExtractor = (invocation, emit) => {
       ? []
       : (effectOf("write", file, emit.cwd, emit.disk ? surroundings : REMOTE_SITE) ?? []),
   )
-  const isScratch = ({ class: kind, exists, word }: FileEffect) =>
-    kind === "temp" || (!exists && SCRATCH_NAME.test(word))
-  const opensAnother = [...operands, stdin].some((text) => OPENS_ANOTHER.test(text))
-  if (!opensAnother && effects.every(isScratch)) return
+  const texts = textsOf(invocation, "standard", emit)
+  const isNew = ({ exists, word, path = "" }: FileEffect) =>
+    !exists &&
+    !emit.analysis.changes.originalsOf(path, true).length &&
+    (SCRATCH_NAME.test(word) || texts.some((text) => STARTS_AFRESH.test(text)))
+  const isScratch = (effect: FileEffect) => effect.class === "temp" || isNew(effect)
+  const opensAnother = texts.some((text) => OPENS_ANOTHER.test(text))
+  if (!opensAnother && effects.every(isScratch)) {
+    // The user's own rules about paths still hold.
+    if (texts.some((text) => STARTS_AFRESH.test(text))) invocation.pathspecs = effects
+    return
+  }
   const before = emit.analysis.invocations.length
-  sql(invocation, emit)
+  report(texts, "standard", emit, true)
   if (operands.some((word) => word.startsWith(".restore "))) emit.request("sql", ["restore", "database"])
-  for (const table of [...operands, stdin].flatMap(tablesCreatedBy)) emit.request("sql", ["create", "table", table])
   const requests = emit.analysis.invocations
     .slice(before)
     .filter((found) => found.isRequest && found.parent === invocation)

@@ -15,11 +15,15 @@ export function reportSql(sql: string, emit: Emit, dialect: Dialect = "standard"
     emit.request("sql", [...words, ...targets], cascades ? ["cascade"] : [])
 }
 
-/** The tables that a script creates, if they are not there yet. */
-export const tablesCreatedBy = (sql: string): string[] =>
-  statementsOf(sql, "standard").flatMap((statement) =>
-    keyAt(statement, 0) === "create" && keyAt(statement, 1) === "table" ? namesAt(statement, 2) : [],
-  )
+/** What a script creates, as `table users` or `database crm`. With `mayExist`, also under `IF NOT EXISTS`. */
+export function createdBy(sql: string, dialect: Dialect, mayExist: boolean): string[][] {
+  if (!/create/i.test(sql)) return []
+  return withoutRoutines(statementsOf(sql, dialect)).flatMap((statement) => {
+    const [verb, kind = "", next] = statement.map(({ key }) => key)
+    const creates = verb === "create" && /^(?:table|database|schema)$/.test(kind) && (mayExist || next !== "if")
+    return creates ? namesAt(statement, 2).map((name) => [kind, name]) : []
+  })
+}
 
 /** Left out: what is only explained or defined, what is rolled back, and tables that the script itself created. */
 export function destructiveActions(sql: string, dialect: Dialect = "standard", depth = 0): Action[] {

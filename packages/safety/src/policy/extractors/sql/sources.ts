@@ -1,4 +1,4 @@
-import { isKnown } from "../../../shell/unknown.ts"
+import { isKnown, isWhollyUnknown } from "../../../shell/unknown.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import { nameOf } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
@@ -10,7 +10,7 @@ const DESTRUCTIVE_NAME = /^[\d_-]*(?:drop|reset|wipe|truncate|teardown)/i
 /** MySQL's dumps drop each table before they fill it. */
 const DUMP_NAME = /dump|backup/i
 
-/** The SQL that reaches a client other than in its own words: from files that it or its wrappers read, or from a pipe. */
+/** The SQL that reaches a client other than in its own words: from files that it or its wrappers read, a pipe or `$(cat FILE)`. */
 export function scriptsOf(words: string[], dialect: Dialect, emit: Emitter): string[] {
   const { invocation } = emit
   const textsOf = (paths: readonly string[], { place }: Invocation) =>
@@ -22,7 +22,9 @@ export function scriptsOf(words: string[], dialect: Dialect, emit: Emitter): str
   for (let outer: Invocation | undefined = invocation; outer; outer = outer.parent) {
     texts.push(textsOf(filesReadBy(outer), outer))
   }
-  const [source] = invocation.stdin === undefined || isKnown(invocation.stdin) ? [] : upstreamOf(emit)
+  const [before] = upstreamOf(emit)
+  const isSubstituted = before?.program === "cat" && before.position.isCaptured && words.some(isWhollyUnknown)
+  const source = isSubstituted || !isKnown(invocation.stdin ?? "") ? before : undefined
   if (source) texts.push(textsOf(source.operands, source), generatedBy(source, invocation))
   return texts.flat()
 }

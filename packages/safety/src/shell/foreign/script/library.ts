@@ -50,7 +50,17 @@ export function resolvePath(parts: Value[]): Value {
 
 export const parentOf = (path: Value) => (isUnknown(path) ? UNKNOWN : joinPath([path, literal("..")]))
 
+/** The fields of a dictionary that are plain text. */
+const literalFields = ({ options }: Call) =>
+  Object.fromEntries([...options].flatMap(([key, value]) => (literalOf(value) ? [[key, sourceOf(value)]] : [])))
+
 const VALUES: Entry<Value>[] = [
+  [/(^|\.)(urlencode|URLSearchParams)$/, (_, call) => literal(String(new URLSearchParams(literalFields(call))))],
+  [
+    /^(json\.dumps|JSON\.stringify)$/,
+    (_, call) => (call.options.size ? literal(JSON.stringify(literalFields(call))) : UNKNOWN),
+  ],
+  [/^\.encode$|^bytes$|^encodeURIComponent$|^urllib\.parse\.quote(_plus)?$/, same],
   [/^(path(\.posix)?|File)\.join$|^join$|^File\.Spec\.cat(dir|file)$/, (_, { args }) => joinPath(args)],
   [
     /^os\.path\.join$|^(path\.)?resolve$|(^|\.)Path(name\.new)?$|^\.joinpath$/,
@@ -134,7 +144,7 @@ function http(first: Value, { name, args, options }: Call): Effect | undefined {
   const method = literalOf(verb)?.toUpperCase()
   // Where the address does not tell what service it is, the parameter's name does.
   const query = [...options].find(([key]) => /^(?:params|data|json)\.(?:q|query|sql)$/.test(key))
-  const sql = literalOf(query?.[1])
+  const sql = literalOf(query?.[1]) ?? new URLSearchParams(literalOf(options.get("data"))).get("q")
   if (sql && method === "POST" && isUnknown(url)) return { sql }
   const data = [...options].flatMap(([key, value]) => {
     const [, part, field] = BODY.exec(key) ?? []
@@ -145,9 +155,23 @@ function http(first: Value, { name, args, options }: Call): Effect | undefined {
         : `${field ? `${field}=` : ""}${literalOf(value)}`
     return `--data-raw ${quote(text)}`
   })
-  return method && (data.length || method !== "GET")
+  return method && (data.length || method !== "GET" || sourceOf(url).includes("?"))
     ? `curl -X ${quote(method)} ${wordsOf(url)} ${data.join(" ")}`.trim()
     : undefined
+}
+
+/** `Request(url, data, method=…)` or `urlopen(url, data)`, which post if they are given data. */
+function urllib(url: Value, { args, options }: Call): Effect | undefined {
+  const data = options.get("data") ?? args[1]
+  const method = options.get("method") ?? literal(data ? "POST" : "GET")
+  return http(url, {
+    name: "fetch",
+    args,
+    options: new Map([
+      ["method", method],
+      ["data", data ?? UNKNOWN],
+    ]),
+  })
 }
 
 const EFFECTS: Entry<Effect>[] = [
@@ -180,18 +204,23 @@ const EFFECTS: Entry<Effect>[] = [
   ],
   [/^(child_process\.)?(exec|spawn|execFile)(Sync)?$|^(system|shell_exec|passthru|popen|execa)$/, run],
   [/^(requests|httpx|axios)\.(get|post|put|patch|delete|request)$|^fetch$/, http],
+  [/^urllib2?(\.request)?\.(Request|urlopen)$/, urllib],
   [/\.(delete_?many|drop)$/i, (_, call) => (hasArguments(call) ? undefined : SDK_REQUEST)],
   [SDK_DELETE, () => SDK_REQUEST],
   [/\.flush_?(all|db)$/i, () => "redis-cli flushall"],
   [/\.(drop_?database|drop_all|drop_collection)$/i, () => ({ request: "sql", words: ["drop", "database"] })],
 ]
 
+/** Its first argument is a database's file. */
+export const OPENS_SQLITE =
+  /^(sqlite3|aiosqlite|duckdb)\.connect$|^(better-sqlite3|(sqlite3\.)?Database|(sqlite\.)?DatabaseSync)$/
+
 export const SQL_CALL =
   /(?<!^subprocess|^child_process)\.(execute(script|many)?|exec(_driver_sql)?|query|run|raw|do|prepare|\$executeRaw\w*)$/
 
 /** Every word that a name above ends in. A script with none of them need not be read. */
 export const WORTH_READING =
-  /rm|remove|unlink|delete|destroy|terminate|purge|clear|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|requests|httpx|axios|fetch|\.run|\.raw|do\b|`|qx|%x/i
+  /rm|remove|unlink|delete|destroy|terminate|purge|clear|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|requests|urllib|httpx|axios|fetch|\.run|\.raw|do\b|`|qx|%x/i
 
 function lookUp<Result>(entries: Entry<Result>[], call: Call): Result | undefined {
   return entries.find(([name]) => name.test(call.name))?.[1](call.args[0] ?? UNKNOWN, call)

@@ -1,7 +1,16 @@
 // Finds the calls that delete, write, read or run something in Python, JavaScript, Ruby, Perl, PHP and awk.
 import { concat, literal, literalOf, UNKNOWN, type Value, Variables } from "../values.ts"
 import type { Syntax } from "./languages.ts"
-import { type Call, type Effect, effectOfCall, parentOf, resolvePath, SQL_CALL, valueOfCall } from "./library.ts"
+import {
+  type Call,
+  type Effect,
+  effectOfCall,
+  OPENS_SQLITE,
+  parentOf,
+  resolvePath,
+  SQL_CALL,
+  valueOfCall,
+} from "./library.ts"
 import { splitAt, type Token, textOf, tokenize } from "./tokenize.ts"
 
 export const DECLARATION = /^(const|let|var|my|our|await|new|with|return)$/
@@ -31,6 +40,8 @@ export class Reader {
   /** The fields of variables that hold a dictionary or an object. */
   readonly #records = new Map<string, Call["options"]>()
   readonly steps: Step[] = []
+  /** What each call that opens a database names: a SQLite file, or `UNKNOWN`. */
+  readonly databases: Value[] = []
   /** The offset of the statement that is being read. */
   #at = 0
   #interpolationDepth = 0
@@ -277,6 +288,8 @@ export class Reader {
     const call = { name, args: receiver ? [receiver, ...args] : args, options }
     const text = SQL_CALL.test(name) && args[0]?.[0]?.map((piece) => (typeof piece === "string" ? piece : "x")).join("")
     if (text) this.record({ sql: text })
+    if (OPENS_SQLITE.test(name)) this.databases.push(args[0] ?? UNKNOWN)
+    else if (/connect|engine|client|pool/i.test(name.slice(name.lastIndexOf(".") + 1))) this.databases.push(UNKNOWN)
     this.record(effectOfCall(call))
     return { name: "", value: valueOfCall(call) }
   }

@@ -1,7 +1,9 @@
 // Other languages' code, as the steps that the analyser can judge.
+import { isKnown } from "../../unknown.ts"
+import { quote, type Value, wordsOf } from "../values.ts"
 import { CertainReader } from "./certain-reader.ts"
 import { type Language, SYNTAX } from "./languages.ts"
-import { WORTH_READING } from "./library.ts"
+import { type Effect, WORTH_READING } from "./library.ts"
 import { Reader, type Step } from "./reader.ts"
 import { tokenize } from "./tokenize.ts"
 
@@ -18,6 +20,8 @@ interface Options {
   path?: string
 }
 
+const isSql = (effect: Effect) => typeof effect !== "string" && "sql" in effect
+
 export function translateScript(
   source: string,
   language: Language,
@@ -29,8 +33,18 @@ export function translateScript(
   reader.statements(tokens ?? [])
   // In a file, SQLite is most often a scratch database, and otherwise a file that the checkpoint covers.
   const isScratch = source.includes(":memory:") || (onlyCertain && /sqlite/i.test(source))
-  const steps = reader.steps.filter(({ effect }) => !isScratch || typeof effect === "string" || !("sql" in effect))
-  return { steps, complete: tokens !== undefined }
+  const steps = reader.steps.filter(({ effect }) => !isScratch || !isSql(effect))
+  return { steps: throughSqlite(steps, reader.databases), complete: tokens !== undefined }
+}
+
+/** SQL for one known SQLite file is judged as it would be in that file's own client. */
+function throughSqlite(steps: Step[], databases: readonly Value[]): Step[] {
+  const sql = steps.flatMap(({ effect }) => (isSql(effect) ? effect.sql : []))
+  const [file = ""] = databases.map(wordsOf)
+  if (!sql.length || !file || !isKnown(file) || databases.some((other) => wordsOf(other) !== file)) return steps
+  const effect = `sqlite3 ${file} ${quote(`${sql.join("\n;\n")}\n`)}`
+  const first = steps.find((step) => isSql(step.effect))
+  return steps.flatMap((step) => (step === first ? { ...step, effect } : isSql(step.effect) ? [] : step))
 }
 
 export const bashOf = (steps: readonly Step[]) =>

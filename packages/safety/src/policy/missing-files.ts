@@ -1,0 +1,38 @@
+// A file that is not there cannot be lost or shown. But a command that takes it for granted has mistaken where it is,
+// or we have, so the ask is only dropped where the file's absence is no surprise.
+import type { RuleSetting } from "./matching/files.ts"
+import type { Hit } from "./matching/rule.ts"
+import { deletesToolsFolder } from "./paths/dotfiles.ts"
+import { parentOf, within } from "./paths/spelling.ts"
+import { whyMayChange } from "./read-only/index.ts"
+import type { FileEffect, Invocation } from "./types.ts"
+
+const HIDES_ERRORS = /[2&]> ?\/dev\/null/
+/** Keeps the time linear in a long command line. */
+const NEARBY = 30
+
+function isExpected(effect: FileEffect, at: number, invocations: readonly Invocation[], setting: RuleSetting): boolean {
+  const { operation, path = "", glob, recursive, class: kind } = effect
+  const hidesErrors = HIDES_ERRORS.test(invocations[at]?.text ?? "")
+  // Whatever ran before may have made the file.
+  if (operation === "read") return hidesErrors && at < NEARBY && !invocations.slice(0, at).some(whyMayChange)
+  if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
+  // In a folder that we may not look into, or that is yet to be mounted, every file seems to be missing.
+  if (within(setting.home, path) === undefined && !setting.disk.list(parentOf(path)).length) return false
+  const remakes = ({ argv, program }: Invocation) =>
+    program !== "rm" && argv.some((word) => word.startsWith(effect.word))
+  const isRemade = invocations.slice(at + 1, at + NEARBY).some(remakes)
+  return (!recursive && !glob) || hidesErrors || isRemade || deletesToolsFolder(effect, setting.home)
+}
+
+/** What a built-in rule has matched in the invocation `at`, without such files. Nothing is returned if none is left. */
+export function withoutMissingFiles(
+  hit: Hit,
+  at: number,
+  all: readonly Invocation[],
+  setting: RuleSetting,
+): Hit | undefined {
+  if (hit.effects.every(({ exists }) => exists)) return hit
+  const effects = hit.effects.filter((effect) => effect.exists || !isExpected(effect, at, all, setting))
+  return effects.length ? { ...hit, effects } : undefined
+}
