@@ -9,6 +9,7 @@ import { diskUsage } from "../../src/saves/store/quota.ts"
 import { scratchFolder, writeConfig, writeFiles } from "../support/scratch.ts"
 import { open, project, sh, YES } from "./project.ts"
 
+const canClone = (folder) => sh(folder, "cp --reflink .gitignore .git/clone 2>&1 || :") === ""
 const stored = (text) => sh(storeFolder(), `grep -rl ${text} . || :`)
 
 test("reads take no checkpoint, and a file tool keeps only its file", async () => {
@@ -36,7 +37,7 @@ test("large files are linked for the call, not copied, and come back", async () 
   expect(await diskUsage()).toBeLessThan(1e6)
   await end()
   expect(statSync(join(directory, "1.mp4")).nlink).toBe(1)
-  expect((await command("sffmc_health")).reply).toContain("partly covered: ")
+  expect((await command("sffmc_health")).reply.includes("partly covered: ")).toBe(!canClone(directory))
   expect(await script('for name in ?.mp4; do mv "$name" all.mp4; done')).toContain("2 files, 16 MB")
   await command("restore", "last")
   expect(sh("cksum ?.mp4")).toBe(sums)
@@ -55,11 +56,12 @@ test.each([
     "tidy.py": "import glob, os\nfor name in glob.glob('*/*.mp4'):\n  os.rename(name, name.lower())\n",
     Makefile: "all:\n\tshrink */*.mp4\n",
     "spare/1.mp4": "",
+    ".gitignore": "",
   }
   const { start, directory } = project("mkdir takes && truncate -s 11M takes/1.mp4 takes/2.mp4", { files, ...YES })
   const end = await start("bash", { command })
-  expect(statSync(join(directory, "takes/1.mp4")).nlink).toBe(how === "linked" ? 2 : 1)
   await end()
+  expect(sh(storeFolder(), "find . -name 'large-*'") === "").toBe(how === "linked" || canClone(directory))
 })
 
 test("past the quota a file is only linked: a visible overwrite asks, and a hidden one is reported as not kept", async () => {

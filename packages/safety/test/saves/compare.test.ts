@@ -132,6 +132,47 @@ test("what a background command destroys later is announced", async () => {
   expect(sh("cat n.txt")).toBe("n\n")
 })
 
+test("a background command's later writes are not in the way of a restore, and a line that it takes is listed", async () => {
+  const { agent, sh, command } = project("echo my plan > plan.txt && seq 9 > list.txt")
+  await agent("bash", { command: "./serve > plan.txt &" }, () => sh(": > plan.txt"))
+  sh("echo listening >> plan.txt")
+  await agent("bash", { command: "ls" })
+  sh("sed -i 1d list.txt")
+  await agent("bash", { command: "ls" })
+  for (let times = 0; times < 2; times++) await command("restore", "last")
+  expect(sh("cat plan.txt && head -1 list.txt")).toBe("my plan\n1\n")
+})
+
+test("commits that only a remote's ref held come back, and nothing is said", async () => {
+  const theirs = "git update-ref refs/remotes/old/idea $(git commit-tree -p HEAD -m theirs HEAD^{tree})"
+  const { script, sh, command } = project(
+    `git remote add old ../none && git update-ref refs/remotes/old/main HEAD && ${theirs}`,
+  )
+  expect(await script("git remote remove old && git prune")).toBe("")
+  expect((await command("restore", "last")).reply).toContain("branch old/idea")
+  expect(sh("git log --format=%s --remotes")).toBe("theirs\nfirst\n")
+})
+
+const sqlite = (sql) =>
+  `python3 -c "import sqlite3, sys; sqlite3.connect('app.db').executescript(sys.argv[1])" "${sql}"`
+const NUMBERS = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 3000)"
+
+test.each([
+  ["delete from keyed where a = 1500", 1],
+  ["update long set a = substr(a, 1, 19999) || 'x' ", 1],
+  ["drop view few", 1],
+  ["drop index by_a; vacuum", 0],
+  ["alter table long add b; insert into keyed values (0, 0); create index by_b on keyed(b)", 0],
+])("in a database, `%s` makes %d listed saves", async (sql, listed) => {
+  const { script, saves } = project(
+    sqlite(`create table keyed(a primary key, b) without rowid; ${NUMBERS} insert into keyed select i, -i from n;
+      create table long(a); insert into long values (hex(randomblob(10000))); create index by_a on long(a);
+      create view few as select * from keyed limit 3`),
+  )
+  expect(await script(sqlite(sql))).toBe("")
+  expect(await saves()).toHaveLength(listed)
+})
+
 test("what the user deletes between turns is not the agent's doing", async () => {
   const { script, emit, sh, notices, saves } = project("echo n > n.txt")
   await script(":")

@@ -90,19 +90,21 @@ export function open(directory, options = {}) {
 /** Every name, mode and byte under `folder`, but for the top `.git`. */
 export function snapshot(folder, relative = "") {
   return Object.fromEntries(
-    readdirSync(join(folder, relative)).flatMap((name) => {
-      const path = join(relative, name)
-      const stats = lstatSync(join(folder, path))
-      if (path === ".git") return []
-      if (stats.isDirectory()) return [[path, stats.mode], ...Object.entries(snapshot(folder, path))]
-      return [
-        [
-          path,
-          stats.isSymbolicLink()
-            ? `-> ${readlinkSync(join(folder, path))}`
-            : `${stats.mode} ${readFileSync(join(folder, path), "hex")}`,
-        ],
-      ]
-    }),
+    readdirSync(join(folder, relative))
+      .sort()
+      .flatMap((name) => {
+        const path = join(relative, name)
+        const stats = lstatSync(join(folder, path))
+        if (path === ".git") return []
+        if (stats.isDirectory()) return [[path, stats.mode], ...Object.entries(snapshot(folder, path))]
+        return [
+          [
+            path,
+            stats.isSymbolicLink()
+              ? `-> ${readlinkSync(join(folder, path))}`
+              : `${stats.mode} ${readFileSync(join(folder, path), "hex")}`,
+          ],
+        ]
+      }),
   )
 }

@@ -33,6 +33,16 @@ export interface Listener {
   onError(error: unknown): void
 }
 
+/** With no call running, most changes are the user's own, apart from those that a background command said it would make. */
+function discountUsersChanges({ call, files, refs, staged }: Comparison): void {
+  const unnamed = files.filter(({ path }) => !isUnder(call.replaced, path))
+  for (const verdict of [...unnamed, ...refs.values(), ...staged.values()]) {
+    const { kind, isDestroyed } = verdict
+    if (call.isBetweenCalls) Object.assign(verdict, { kind: isDestroyed ? "minor" : "version", isDestroyed: false })
+    else if (!isDestroyed) verdict.kind = kind === "loss" ? "minor" : "version"
+  }
+}
+
 export class Comparer {
   readonly #journals = new Map<string, Promise<Journal>>()
   /** Saves that could not be written, as on a full disk. They are tried again at each look. */
@@ -96,17 +106,13 @@ export class Comparer {
   }
 
   async #conclude(comparison: Comparison, share: Share): Promise<void> {
-    const { call, files, refs, staged, journal } = comparison
-    // With no call running, most changes are the user's own.
-    for (const verdict of call.isBackground ? [...files, ...refs.values(), ...staged.values()] : []) {
-      if (!verdict.isDestroyed && verdict.kind !== "version") verdict.kind = "version"
-      else if (verdict.isDestroyed && call.isBetweenCalls) Object.assign(verdict, { kind: "minor", isDestroyed: false })
-    }
+    const { call, files, journal } = comparison
+    if (call.isBackground) discountUsersChanges(comparison)
     const { save, error } = await this.#save(comparison, share)
     const describe = (test: (verdict: Verdict) => unknown) =>
       summaryOf(comparison, this.root, (verdict) => verdict.isDestroyed && test(verdict))
     const summary = await describe(() => true)
-    if (call.isBackground && !summary) return
+    if (call.isBackground && !summary && !files.some(({ path }) => isUnder(call.replaced, path))) return
 
     if (summary) {
       const unkept = new Set<Verdict>()

@@ -4,6 +4,7 @@ import { copyFile, rm } from "node:fs/promises"
 import { setTimeout } from "node:timers/promises"
 import { blobIdOf, bytesAt, copy, isLargeId, largeIdOf, Pacer, statsOf, whyUnreadable } from "../disk.ts"
 import { onDisk } from "../paths.ts"
+import { CLONES_MARK } from "../store/projects.ts"
 import { type FileState, tickOf } from "./state.ts"
 
 /** A copy lasts until its file changes. A clone or a link is made for each call, and a link shares writes in place. */
@@ -124,16 +125,21 @@ export class Copies {
     if (problem && statsOf(path)) this.uncovered.set(path, problem)
   }
 
+  async #clone(path: string, file: string): Promise<void> {
+    await copyFile(onDisk(path), file, constants.COPYFILE_FICLONE_FORCE)
+    writeFileSync(`${this.folder}/${CLONES_MARK}`, "")
+  }
+
   async #write(path: string, state: FileState, method: Method): Promise<void> {
     const file = `${this.folder}/${state.id}`
     if (method === "link") return linkSync(onDisk(path), file)
     if (isLargeId(state.id)) {
       // A second write within the same tick of the clock would not show in the file's times.
       if (state.isFresh) await setTimeout(tickOf(state))
-      if (method === "clone") return copyFile(onDisk(path), file, constants.COPYFILE_FICLONE_FORCE)
       // Letting go of a link has moved its ctime.
       const ctimeMs = statsOf(path)?.ctimeMs ?? state.ctimeMs
-      await copy(path, file)
+      if (method === "copy") await copy(path, file)
+      else await this.#clone(path, file)
       return void Object.assign(state, { ctimeMs, isCopied: true })
     }
     // It may have changed since the scan, and a content must never go by another's name.

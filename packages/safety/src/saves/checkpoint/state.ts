@@ -19,7 +19,7 @@ export interface FileState extends Stamp {
   repository?: string
   worth: Worth
   linkTarget?: string
-  /** A large file that is kept by a copy. No link of ours then moves its `ctime`. */
+  /** A large file that is kept by a copy or a clone. No link of ours then moves its `ctime`. */
   isCopied?: boolean
   /** When the reading of git that `committed` comes from was made. */
   readAt?: number

@@ -81,10 +81,10 @@ export class Tracker {
     if (!call) return Promise.resolve()
     call.endedAt = Date.now()
     return this.#inTurn(async () => {
-      const { approved, named, written, endedAt } = call
+      const { approved, named, replaced, written, endedAt } = call
       const startedAt = this.background?.startedAt ?? call.startedAt
       if (leavesSomethingRunning && call.isUnbounded)
-        this.background = aftermathOf(call, { approved, named, written, startedAt, endedAt })
+        this.background = aftermathOf(call, { approved, named, replaced, written, startedAt, endedAt })
       await this.#look([], call.isUnbounded ? "quick" : undefined, call).finally(() => this.running.delete(callID))
       if (call.isUnbounded) this.#recent = call
     })

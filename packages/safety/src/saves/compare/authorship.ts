@@ -2,6 +2,7 @@
 import type { Share } from "../checkpoint/attribution.ts"
 import { isInGit, tickOf } from "../checkpoint/state.ts"
 import { Pacer } from "../disk.ts"
+import { isRemote } from "../git/status.ts"
 import { isUnder, relativeTo } from "../paths.ts"
 import type { JournalEntry, LoggedChange } from "../store/journal.ts"
 import type { Comparison } from "./comparison.ts"
@@ -24,25 +25,28 @@ export async function journalEntryOf(comparison: Comparison, share: Share, root:
   const { newFolders } = share
   const { call, changes, histories, refs, journal } = comparison
   const displaced = await takenFromUser(comparison, share)
-  const dropsUsersCommits = refs.keys().some(({ commits }) => commits.some(({ id }) => !journal.isAgents(id)))
+  const dropsUsersCommits = refs
+    .keys()
+    .some((ref) => !isRemote(ref) && ref.commits.some(({ id }) => !journal.isAgents(id)))
   const takesUsersStaged = histories.some(
     ({ before, made }) => made.length && before.staged.some(({ blob }) => !journal.isAgents(blob)),
   )
   call.tookUsersWork ||= displaced.length > 0 || dropsUsersCommits || takesUsersStaged
 
+  const listed = comparison.files.filter(({ kind }) => kind !== "version")
+  const damaged = new Set(listed.map(({ path }) => path))
   // Most likely a tool's, and saved now in case it was not. So the next build saves nothing.
-  const rebuilt = new Set(
-    comparison.files.flatMap(({ path, worth, kind }) => (worth === "minor" && kind === "minor" ? path : [])),
-  )
+  const rebuilt = new Set(listed.flatMap(({ path, worth }) => (worth === "minor" ? path : [])))
   const files: LoggedChange[] = []
   await new Pacer().each(changes.values(), ({ path, before, after }) => {
     if (before?.id === after?.id || (before ?? after)?.worth === "git") return
     // It was there all along, and has only now come into view.
     if (!before && after && after.ctimeMs + tickOf(after) < call.startedAt && !isUnder(newFolders, path)) return
+    const isCalls = !call.isBackground || isUnder(call.replaced, path)
+    if (!isCalls && !damaged.has(path)) return
     const inherited =
       before && !isInGit(before) && !rebuilt.has(path) ? journal.usersVersionOf(path, before.id) : undefined
-    const mayBeUsers =
-      after && (call.isBackground || journal.isDisplaced(after.id) || (call.tookUsersWork && !isInGit(after)))
+    const mayBeUsers = after && (!isCalls || journal.isDisplaced(after.id) || (call.tookUsersWork && !isInGit(after)))
     files.push({
       path: relativeTo(root, path),
       from: before?.id,

@@ -110,6 +110,12 @@ async function compareHistory(
     const movedTo = now.get(keyOf(ref))?.commit ?? (ref.name === "HEAD" ? after?.head : undefined)
     if (commits.length || !movedTo) change.dropped.push({ ...ref, movedTo, commits })
   }
+
+  // The remote may not have these any more either. One that has only moved keeps its commits in its reflog.
+  const pruned = after ? before.refs.filter((ref) => isOwn(ref) && isRemote(ref) && !now.has(ref.name)) : []
+  const commits = await commitsIn(run, commitsOf(pruned), kept)
+  const ids = new Set(commits.length < MOST_COMMITS ? commits.map(({ id }) => id) : [])
+  for (const ref of pruned) if (ids.has(ref.commit)) change.dropped.push({ ...ref, commits })
   return change
 }
 

@@ -2,7 +2,7 @@
 import { lossStampOf } from "../describe.ts"
 import { bytesAt, isLargeId, Pacer, statsOf } from "../disk.ts"
 import { blobOf } from "../git/repository.ts"
-import { hasContent, isStash, type StagedEntry } from "../git/status.ts"
+import { hasContent, isRemote, isStash, type StagedEntry } from "../git/status.ts"
 import { isUnder } from "../paths.ts"
 import { type Comparison, type Evidence, ROUTINE, type Verdict } from "./comparison.ts"
 import { type Damage, damageToContent } from "./content.ts"
@@ -13,6 +13,7 @@ function judgeRef(
   { made, before, after }: HistoryChange,
   { call, held, state, journal }: Evidence,
 ): Verdict {
+  if (isRemote(ref)) return { kind: "minor" }
   const blobs = ref.commits.flatMap((commit) => commit.blobs)
   const missing = new Set(blobs.filter((blob) => !held.has(blob)))
   if (missing.size && after) for (const { id } of state.files.values()) missing.delete(id)

@@ -6,7 +6,8 @@ import { onDisk } from "../paths.ts"
 
 const MAGIC = "SQLite format 3\0"
 const LARGEST_READ = 32_000_000
-const TABLE_LEAF = 0x0d
+const [INDEX_BRANCH, TABLE_BRANCH, TABLE_LEAF] = [0x02, 0x05, 0x0d]
+const FILE_HEADER = 100
 const [LOG_HEADER, FRAME_HEADER] = [32, 24]
 
 export const databaseOf = (path: string) => path.replace(/-(?:wal|journal)$/, "")
@@ -27,19 +28,17 @@ export function usedSizeOf(path: string, size: number): number {
 }
 
 /** The latest committed version of each page that the log holds. */
-function pagesInLog(log: Buffer, pageSize: number): { pages: Map<number, Buffer>; count?: number } {
+function pagesInLog(log: Buffer, pageSize: number): Map<number, Buffer> {
   const [pages, uncommitted] = [new Map<number, Buffer>(), new Map<number, Buffer>()]
-  let count: number | undefined
   for (let at = LOG_HEADER; at + FRAME_HEADER + pageSize <= log.length; at += FRAME_HEADER + pageSize) {
     // Frames with another salt are left over from before the log was last reset.
     if (log.compare(log, 16, 24, at + 8, at + 16) !== 0) break
     uncommitted.set(log.readUInt32BE(at), log.subarray(at + FRAME_HEADER, at + FRAME_HEADER + pageSize))
     if (!log.readUInt32BE(at + 4)) continue
-    count = log.readUInt32BE(at + 4)
     for (const [number, page] of uncommitted) pages.set(number, page)
     uncommitted.clear()
   }
-  return { pages, count }
+  return pages
 }
 
 function varintAt(page: Buffer, start: number): [value: number, end: number] {
@@ -49,32 +48,73 @@ function varintAt(page: Buffer, start: number): [value: number, end: number] {
   return [value, at]
 }
 
-function rowsOfPage(page: Buffer): string[] {
-  if (page[0] !== TABLE_LEAF) return []
-  return Array.from({ length: page.readUInt16BE(3) }, (_, cell) => {
-    const [length, rowID] = varintAt(page, page.readUInt16BE(8 + 2 * cell))
-    const [, start] = varintAt(page, rowID)
-    // Of a long row, only the start is sure to be on this page.
-    const kept = length > page.length - 35 ? Math.floor(((page.length - 12) * 32) / 255) - 23 : length
-    return `${length} ${page.toString("latin1", start, start + kept)}`
-  })
+type PageReader = (number: number) => Buffer
+
+/** The record of the cell at `start`. What does not fit on its page goes on in a chain of others. */
+function recordAt(page: Buffer, start: number, isTable: boolean, read: PageReader): Buffer {
+  const [length, next] = varintAt(page, start)
+  const at = isTable ? varintAt(page, next)[1] : next
+  const share = (parts: number) => Math.floor(((page.length - 12) * parts) / 255) - 23
+  const [least, most] = [share(32), isTable ? page.length - 35 : share(64)]
+  if (length <= most) return page.subarray(at, at + length)
+  const fitting = least + ((length - least) % (page.length - 4))
+  const end = at + (fitting <= most ? fitting : least)
+  const parts = [page.subarray(at, end)]
+  for (let number = page.readUInt32BE(end); number; ) {
+    const overflow = read(number)
+    parts.push(overflow.subarray(4))
+    number = overflow.readUInt32BE(0)
+  }
+  return Buffer.concat(parts).subarray(0, length)
 }
 
+/** A table WITHOUT ROWID is stored as an index, and so has records in its branches too. */
+function* recordsUnder(number: number, read: PageReader): Generator<Buffer> {
+  const [page, top] = [read(number), number === 1 ? FILE_HEADER : 0]
+  const kind = page.readUInt8(top)
+  const isBranch = kind === INDEX_BRANCH || kind === TABLE_BRANCH
+  for (let cell = 0; cell < page.readUInt16BE(top + 3); cell++) {
+    const at = page.readUInt16BE(top + (isBranch ? 12 : 8) + 2 * cell)
+    if (isBranch) yield* recordsUnder(page.readUInt32BE(at), read)
+    if (kind !== TABLE_BRANCH) yield recordAt(page, isBranch ? at + 4 : at, kind === TABLE_LEAF, read)
+  }
+  if (isBranch) yield* recordsUnder(page.readUInt32BE(top + 8), read)
+}
+
+/** The sizes of the values that are neither text nor blobs, by their type. */
+const SIZES = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0]
+
+function valuesOf(record: Buffer): Buffer[] {
+  const [headerLength, first] = varintAt(record, 0)
+  const values: Buffer[] = []
+  for (let [at, start] = [first, headerLength]; at < headerLength; ) {
+    const [type, next] = varintAt(record, at)
+    const end = start + (SIZES[type] ?? Math.floor((type - 12) / 2))
+    values.push(record.subarray(start, end))
+    ;[at, start] = [next, end]
+  }
+  return values
+}
+
+/** A view or a trigger counts as a row. An index does not, since it only repeats its table. */
 async function rowsIn(database: Buffer, log: Buffer): Promise<string[]> {
   const pageSize = database.readUInt16BE(16) === 1 ? 65_536 : database.readUInt16BE(16)
-  const { pages, count = database.length / pageSize } = pagesInLog(log, pageSize)
-  const pageOf = (number: number) => pages.get(number) ?? database.subarray((number - 1) * pageSize, number * pageSize)
-  // Free pages keep the rows that they had.
-  const free = new Set<number>()
-  for (let trunk = pageOf(1).readUInt32BE(32); trunk && !free.has(trunk); trunk = pageOf(trunk).readUInt32BE(0)) {
-    free.add(trunk)
-    for (let leaf = pageOf(trunk).readUInt32BE(4); leaf > 0; leaf--) free.add(pageOf(trunk).readUInt32BE(4 + 4 * leaf))
+  const [logged, seen] = [pagesInLog(log, pageSize), new Set<number>()]
+  const read: PageReader = (number) => {
+    if (seen.has(number)) throw new Error("the pages run in a circle")
+    seen.add(number)
+    const page = logged.get(number) ?? database.subarray((number - 1) * pageSize, number * pageSize)
+    return page.subarray(0, pageSize - database.readUInt8(20))
   }
   const rows: string[] = []
   const pacer = new Pacer()
-  for (let number = 2; number <= count && pageOf(number).length; number++) {
-    if (!free.has(number)) rows.push(...rowsOfPage(pageOf(number)))
-    await pacer.pause()
+  for (const entry of recordsUnder(1, read)) {
+    const [type, , , root, sql] = valuesOf(entry)
+    // Text may be UTF-16.
+    if (String(type).replaceAll("\0", "") === "index") continue
+    const top = root?.length ? root.readUIntBE(0, root.length) : 0
+    if (top) await pacer.each(recordsUnder(top, read), (record) => rows.push(record.toString("latin1")))
+    else rows.push(String(sql))
   }
   return rows
 }

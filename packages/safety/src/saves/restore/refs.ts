@@ -5,7 +5,7 @@ import { git, linesOf, succeeds } from "../git/run.ts"
 import { hasContent, isStash } from "../git/status.ts"
 import type { SavedRef, SavedRepository } from "../store/saves.ts"
 
-const shortName = (ref: string) => ref.replace(/^refs\/(?:heads|tags)\//, "")
+const shortName = (ref: string) => ref.replace(/^refs\/(?:heads|tags|remotes)\//, "")
 
 export const describeRef = ({ name, stashMessage }: SavedRef) =>
   stashMessage !== undefined

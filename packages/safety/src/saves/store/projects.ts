@@ -8,6 +8,9 @@ import { nameOf } from "../../policy/index.ts"
 import { namesIn, statsOf } from "../disk.ts"
 import { spelled } from "../paths.ts"
 
+/** A file in a checkpoint whose large files are clones. */
+export const CLONES_MARK = "clones"
+
 export const storeFolder = () => `${spelled(stateFolder())}/saves`
 export const newId = () => randomBytes(4).toString("hex")
 

@@ -1,13 +1,13 @@
 // Keeps the store within its size and age. What loses least goes first.
 import { rm } from "node:fs/promises"
-import { parentOf } from "../../policy/index.ts"
-import { namesIn, statsOf, walk } from "../disk.ts"
-import { foldersIn, isAbandoned, projectFolders, storeFolder } from "./projects.ts"
+import { nameOf, parentOf } from "../../policy/index.ts"
+import { exists, isLargeId, namesIn, statsOf, walk } from "../disk.ts"
+import { CLONES_MARK, foldersIn, isAbandoned, projectFolders, storeFolder } from "./projects.ts"
 import { KINDS, removeFolder, type StoredSave, savesIn } from "./saves.ts"
 
 const DAY_MS = 86_400_000
 
-/** Space on disk. A file that is linked twice counts once, and not at all while the project has it too. */
+/** Space on disk. A file that is linked twice counts once. A link or a clone of a file in the project takes none. */
 class Usage {
   readonly #files = new Map<number, { bytes: number; unseenLinks: number; links: number }>()
   readonly #inodes = new Map<string, number[]>()
@@ -16,7 +16,8 @@ class Usage {
   async add(folder: string): Promise<number> {
     const [inodes, before] = [[] as number[], this.bytes]
     this.#inodes.set(folder, inodes)
-    await walk(folder, (_, stats) => {
+    await walk(folder, (path, stats) => {
+      if (isLargeId(nameOf(path)) && exists(`${parentOf(path)}/${CLONES_MARK}`)) return
       const unseenLinks = stats.isDirectory() ? 1 : stats.nlink
       const file = this.#files.get(stats.ino) ?? { bytes: stats.blocks * 512 || stats.size, unseenLinks, links: 0 }
       this.#files.set(stats.ino, file)
