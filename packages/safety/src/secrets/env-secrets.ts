@@ -1,7 +1,8 @@
 // Which variables hold a secret, and which part of the value it is.
 import type { Assignment } from "./dotenv.ts"
 import { kindOfName, snakeCase } from "./names.ts"
-import { isLocation, isPath, isPlaceholder, looksRandom, readsAsWords, URL_START } from "./shapes.ts"
+import { looksRandom } from "./randomness.ts"
+import { isLocation, isPath, isPlaceholder, readsAsName, URL_START } from "./shapes.ts"
 import { urlPasswordsIn } from "./url-passwords.ts"
 
 /** Holds either a credential or a short setting, such as `oauth2` or the name of a cookie. */
@@ -15,7 +16,7 @@ const SHORTEST_LINE = 8
 
 function isGenerated(value: string): boolean {
   const isOneWord = value.length >= SHORTEST_UNNAMED && /^[^\s:;,=]+=*$/.test(value)
-  return isOneWord && looksRandom(value) && !readsAsWords(value) && !isLocation(value)
+  return isOneWord && !readsAsName(value) && !isLocation(value)
 }
 
 function decoded(part: string): string {

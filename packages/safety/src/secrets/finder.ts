@@ -7,19 +7,20 @@ import type { KnownWords } from "./known-words.ts"
 import { MASK, MASK_WORD } from "./mask-text.ts"
 import { findNamedValues } from "./named/index.ts"
 import { findRecordSecrets } from "./named/records.ts"
+import { findInSqlRows, SQL_HINTS } from "./named/sql-rows.ts"
 import { NAME_HINTS } from "./names.ts"
 import { findPrivateKeys } from "./private-keys.ts"
 import { SeenValues } from "./seen-values.ts"
 import { isSpared, type OutputPattern, type SecretSettings } from "./settings.ts"
-import { merged, type Span } from "./span.ts"
+import { matchAt, merged, type Span } from "./span.ts"
 import { COMMAND_STARTS, findQuotedCommands, findTypedPasswords } from "./typed-passwords.ts"
 import { findUrlPasswords } from "./url-passwords.ts"
 
 /** Returns spans that are in order and apart, and that each lie within one line. */
 export type Finder = (text: string) => Span[]
 
-/** One pass over a text serves both searches. */
-const HINTS = new Keywords([...NAME_HINTS, ...COMMAND_STARTS.words])
+/** One pass over a text serves all the searches that start from a word. */
+const HINTS = new Keywords([...NAME_HINTS, ...SQL_HINTS, ...COMMAND_STARTS.words])
 
 function userFinder({ pattern, action, id }: OutputPattern, index: number): Finder {
   const compiled = compilePattern(pattern)
@@ -57,6 +58,10 @@ function outsideMasks(text: string, spans: Span[]): Span[] {
   return spans.filter(({ start, end }) => blanked[start] !== "\0" || blanked[end - 1] !== "\0")
 }
 
+/** Code that is indented inside a documentation comment. A line that was commented out looks different, and may be real. */
+const IN_EXAMPLE = /(?<=(?:^|\n)(?:\S{0,200}\d[:-]| *\d+\t|[+-])? {1,20}\* {2}[^\n]{0,120})/y
+const outsideExamples = (text: string, spans: Span[]) => spans.filter(({ start }) => !matchAt(IN_EXAMPLE, text, start))
+
 function combined(finders: Finder[], patterns: Finder[], settings: SecretSettings): Finder {
   const findPlain: Finder = (text) => {
     const spans = finders.flatMap((find) => find(text))
@@ -74,14 +79,23 @@ export function createFinders(settings: SecretSettings, values: KnownValues, wor
   const findKnown: Finder = (text) => values.find(text)
   const findByPlace: Finder = (text) => {
     const hints = HINTS.positionsIn(text)
-    return [...findNamedValues(text, hints, words), ...findRecordSecrets(text), ...findQuotedCommands(text, hints)]
+    return [
+      ...findNamedValues(text, hints, words),
+      ...findInSqlRows(text, hints),
+      ...findRecordSecrets(text),
+      ...findQuotedCommands(text, hints),
+    ]
   }
   // The first to find a secret names its mask. Formats lead, so that the name holds when the value becomes known.
-  const findValues: Finder = (text) => [...findUrlPasswords(text, words), ...findKnown(text), ...words.findAlone(text)]
+  const findValues: Finder = (text) => [
+    ...outsideExamples(text, findUrlPasswords(text, words)),
+    ...findKnown(text),
+    ...words.findAlone(text),
+  ]
   const builtIn = [findKeyFormats, findPrivateKeys, findValues]
   // Apart from `seen`: what the model typed itself need not be hidden from it.
   const typed = new SeenValues()
-  const inOutput: Finder = (text) => seen.withRepeats(text, findByPlace(text))
+  const inOutput: Finder = (text) => seen.withRepeats(text, outsideExamples(text, findByPlace(text)))
   const inOurText: Finder = (text) => [
     ...typed.withRepeats(text, [...findByPlace(text), ...findTypedPasswords(text)]),
     ...seen.withRepeats(text, []),

@@ -1,4 +1,5 @@
-import { isPlaceholder, looksRandom } from "./shapes.ts"
+import { looksRandom } from "./randomness.ts"
+import { isNoSecret, isPlaceholder } from "./shapes.ts"
 import { characterTest, type Span } from "./span.ts"
 
 /** Lengths are below the real ones where the prefix leaves no doubt, so that a key that was cut short still counts. */
@@ -114,7 +115,7 @@ export function findKeyFormats(text: string): Span[] {
     const phrase = text.slice(from, end)
     for (let match = ANY_INTRODUCED.exec(phrase); match; match = ANY_INTRODUCED.exec(phrase)) {
       const [key, keyEnd] = [match.slice(1).join(""), from + ANY_INTRODUCED.lastIndex]
-      if (keyEnd <= start || !looksRandom(key)) continue
+      if (keyEnd <= start || !looksRandom(key) || isNoSecret(key)) continue
       spans.push({ start: keyEnd - key.length, end: keyEnd, name: nameOf(INTRODUCED, match[0]) })
     }
   })

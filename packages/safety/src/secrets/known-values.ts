@@ -1,5 +1,5 @@
 import { once } from "../platform/once.ts"
-import { looksRandom, readsAsWords } from "./shapes.ts"
+import { looksRandom } from "./randomness.ts"
 import type { Span } from "./span.ts"
 
 const SHORTEST_VALUE = 6
@@ -62,8 +62,7 @@ export class KnownValues {
     }
     for (const { start, end, name, isWhole } of runs) {
       const value = text.slice(start, end)
-      if (isWhole || (looksRandom(value) && !readsAsWords(value)))
-        spans.push({ start, end, name: this.names.get(value) ?? name })
+      if (isWhole || looksRandom(value)) spans.push({ start, end, name: this.names.get(value) ?? name })
     }
     return spans
   }

@@ -3,9 +3,11 @@ import { ESCAPE_CODE } from "../platform/escape-codes.ts"
 import { once } from "../platform/once.ts"
 import type { KeyedHash } from "./mask-key.ts"
 import { MASK_WORD, maskText } from "./mask-text.ts"
-import { replaceSpans, type Span } from "./span.ts"
+import { detached, replaceSpans, type Span } from "./span.ts"
 
 const ID_LENGTH = 8
+const MAX_REMEMBERED = 5000
+const LONGEST_REMEMBERED = 4096
 const BLOCKED = "blocked"
 
 export const WITHHELD_BY_PATTERN =
@@ -13,6 +15,9 @@ export const WITHHELD_BY_PATTERN =
 
 /** Turns what was found into what is shown. */
 export class Masker {
+  /** By id, in memory only. */
+  private readonly values = new Map<string, string>()
+
   constructor(
     private readonly hash: KeyedHash,
     private readonly canBlock: () => boolean,
@@ -22,11 +27,16 @@ export class Masker {
     return this.hash(value.replace(ESCAPE_CODE, "")).slice(0, ID_LENGTH)
   }
 
+  /** The value behind a mask that was made lately. */
+  valueBehind(id: string): string | undefined {
+    return this.values.get(id)
+  }
+
   mask(text: string, spans: Span[]): string {
     const ids = new Map<string, string>()
     return replaceSpans(text, spans, ({ start, end, name, blocks }) => {
       const value = text.slice(start, end)
-      const id = once(ids, value, () => this.idOf(value))
+      const id = once(ids, value, () => this.remember(value))
       return maskText(blocks ? BLOCKED : name, id)
     })
   }
@@ -35,6 +45,13 @@ export class Masker {
     // Another feature may have had the match masked already, before it cut the text.
     const isBlocked = () => spans.some(({ blocks }) => blocks) || output.includes(`[${MASK_WORD}${BLOCKED}:`)
     return this.canBlock() && isBlocked() ? WITHHELD_BY_PATTERN : this.mask(output, spans)
+  }
+
+  private remember(value: string): string {
+    const id = this.idOf(value)
+    if (this.values.size >= MAX_REMEMBERED) this.values.clear()
+    if (value.length <= LONGEST_REMEMBERED) this.values.set(id, detached(value.replace(ESCAPE_CODE, "")))
+    return id
   }
 }
 

@@ -1,6 +1,6 @@
 // Each line of a key is a secret of its own. So line numbers and other prefixes stay, and either end of a key is enough.
 import { forEachLongWord } from "./key-formats.ts"
-import { looksRandom } from "./shapes.ts"
+import { looksRandom } from "./randomness.ts"
 import { positionsOf, type Span } from "./span.ts"
 
 export const PRIVATE_KEY = "private-key"

@@ -1,24 +1,21 @@
 // What a value looks like, apart from its name and its surroundings.
 import { MASK_WORD } from "./mask-text.ts"
 import type { NameKind } from "./names.ts"
+import { looksRandom, randomness } from "./randomness.ts"
 
-const CHANGE_OF_KIND = /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g
 const TEMPLATE =
-  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+\d?|%\w+%|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[^"]*\}|[*.x#_…-]+)$|\$\{\w|\{\{[ .\w]/
+  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+\d?|%[A-Za-z_]+%|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[\w .:!$[\]'()-]*\}|[*.x#_…-]+)$|\$\{\w|\{\{[ .\w]/
 const STAND_IN =
   /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|todo|tbd|n\/a|dummy|example|placeholder|redacted)$/i
 const INSTRUCTION =
   /^(?:your|insert|enter|put|paste|replace|change|generate)[-_ ](?!.*\d{3})|^(?:change|replace)(?:me|it|this)$|[-_ ]here$/i
 
-/** Generated text changes between small letters, capitals and digits far more often than names and words do. */
-export function looksRandom(value: string): boolean {
-  const changes = value.match(CHANGE_OF_KIND)?.length ?? 0
-  return changes >= 4 && changes >= value.length / (/\d/.test(value) ? 10 : 6)
-}
-
 /** Stands where a secret is yet to go. */
 export const isPlaceholder = (value: string) =>
-  TEMPLATE.test(value) || STAND_IN.test(value) || INSTRUCTION.test(value) || /x{8}|X{8}|\.\.\.$/.test(value)
+  TEMPLATE.test(value) ||
+  STAND_IN.test(value) ||
+  INSTRUCTION.test(value) ||
+  /x{8}|X{8}|\.\.\.$|EXAMPLE|1234567890abcdef$/.test(value)
 
 const PATH_START = /^(?:(?:~|\.{1,2})?\/|[A-Za-z]:[\\/])/
 export const URL_START = /^[a-z][\w+.:-]{0,30}:\/\//i
@@ -30,60 +27,38 @@ const DOTTED_NAME =
 const ROUTE = /^[a-z][\w.-]*(?:\/[a-z\d_.-]+){2,}$/
 
 export function isPath(value: string): boolean {
-  const isBase64 = /^[A-Za-z\d+/]{20,}=*$/.test(value) && looksRandom(value) && !readsAsWords(value)
+  const isBase64 = /^[A-Za-z\d+/]{20,}=*$/.test(value) && looksRandom(value)
   const isKeyFile = /^[\w/.-]+\.(?:pem|key|json|p12|p8|crt|txt)$/.test(value)
   return isKeyFile || (PATH_START.test(value) && !isBase64 && !/[!#%^&*?]/.test(value))
 }
 
 /** Says where something is. */
 export const isLocation = (value: string) =>
-  URL_START.test(value) || DOTTED_NAME.test(value) || isPath(value) || (ROUTE.test(value) && readsAsWords(value))
-
-const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g
-/** Words that cannot be told by their sound. */
-const SHORT_WORD =
-  /^(?:id|db|to|of|is|by|in|on|at|my|no|js|ui|jwt|ssh|ssl|tls|sql|xml|html|https?|[cx]srf|pbkdf|std|cfg|ctx|str|pwd)$/i
-/** Five consonants in a row, or a pair of letters that words hardly have. */
-const UNSPEAKABLE =
-  /[^aeiouyh]{5}|q[^ul]|j[^aeiousw]|v[^aeiouyrsg]|[^aeiouyn]x|[^aeiouyztn]z|z[^aeiouyzl]|[^aeiouybdn]j/i
-const isPronounceable = (word: string) => word.length > 2 && /[aeiouy]/i.test(word) && !UNSPEAKABLE.test(word)
-
-/** Most of its letters make up words, as in `accessToken`, `created_at` and `argon2id`. */
-export function readsAsWords(value: string): boolean {
-  if ((value.match(/\d+/g)?.length ?? 0) > 2 && looksRandom(value)) return false
-  if (/^[\da-f]{16,}$/i.test(value)) return false
-  // Words before a generated part, as in `live_secret_…`, do not outweigh it.
-  const last = /(?<=[_.-])[A-Za-z\d]{12,}$/.exec(value)?.[0]
-  if (last && !readsAsWords(last)) return false
-  let balance = 0
-  for (const word of value.match(WORD) ?? []) {
-    balance += isPronounceable(word) || SHORT_WORD.test(word) ? word.length : -3 * word.length
-  }
-  return balance > 0
-}
+  URL_START.test(value) || DOTTED_NAME.test(value) || isPath(value) || (ROUTE.test(value) && !looksRandom(value))
 
 /** The passwords of manuals, tests and local defaults. */
 const TEXTBOOK =
-  /^(?:(?:my|the|db|some|user|test|new|old|wrong|bad|fake|dummy|example|sample)?[-_]?(?:pass|passwd|password|pwd?|secret|token|key|test|foo|bar|abc|xyz)[-_]?(?:\d|12|123|1234|12345|456)?|p|b|tiger|123456\d*)$/i
+  /^(?:(?:blah)+|deadbeef\w{0,8}|(?:my|the|db|some|user|test|new|old|wrong|bad|fake|dummy|example|sample)?[-_]?(?:pass|passwd|password|pwd?|secret|token|key|test|foo|bar|abc|xyz)[-_]?(?:\d|12|123|1234|12345|456)?|p|b|tiger|123456\d{0,4})$/i
 export const isTextbook = (value: string) => TEXTBOOK.test(value)
 
-const SPEAKS_OF_SECRETS = /pass|secret|token|key|auth|credential/i
+export const SPEAKS_OF_SECRETS = /pass|pwd|secret|token|(?<!on|ur|c|his)key(?!b)|auth|cred|cert/i
 /** Too long for a word, and too many words for the name of a thing. */
 const isPassphrase = (value: string) =>
   /^(?:[A-Za-z]{3,}(?:[ .-][a-z]{3,}){2,}|[A-Z][a-z]+(?:-[A-Z][a-z]+){2,}|[a-z]+)$/.test(value) &&
   value.length >= 18 &&
   !SPEAKS_OF_SECRETS.test(value) &&
-  !/cred|cert|config|prod|data|tls/.test(value)
+  !/config|prod|data|tls/.test(value)
 
-/** As in `aes-256-gcm` and `HMAC512`. */
+/** As in `pbkdf2_sha256` and `secp256k1`. */
 const ABBREVIATIONS =
-  /^(?:[a-z\d]{1,8}(?:[_.:/-]+[a-z\d]{1,12})+|[A-Z\d]{1,8}(?:[_-][A-Z\d]{1,12})+|[A-Za-z]{2,6}\d{1,3})$/
+  /^(?:[a-z]{1,8}\d{0,4}(?:[_.:/-]+[a-z]{0,8}\d{0,4})+|[A-Z]{1,8}\d{0,4}(?:[_-][A-Z]{0,12}\d{0,4})+|[A-Za-z]{2,6}\d{1,3}|[a-z]{1,4}\d{1,3}[a-z]{1,2}\d)$/
+export const readsAsName = (value: string) =>
+  !looksRandom(value) || (value.length < 64 && ABBREVIATIONS.test(value) && randomness(value) < 20)
 
 /** Reads as an identifier, a word, a host or a route, so any text may hold it without giving a secret away. */
 export function isOrdinary(value: string, kind: NameKind | undefined): boolean {
   if (value.length < 6 || /^[\d.]{1,9}$/.test(value) || isTextbook(value)) return true
-  if (!/^[\w ./:@,-]+$/.test(value)) return false
-  if (!readsAsWords(value) && (looksRandom(value) || !ABBREVIATIONS.test(value))) return false
+  if (!/^[\w ./:@,-]+$/.test(value) || !readsAsName(value)) return false
   if (isLocation(value)) return true
   return kind === "password" ? !/[\d@]/.test(value) && !isPassphrase(value) : !/\d{4}/.test(value)
 }
@@ -91,53 +66,85 @@ export function isOrdinary(value: string, kind: NameKind | undefined): boolean {
 /** Digits that are part of a technical term do not make a password of a name. */
 const TERM =
   /(?:base\d\d|sha[-_]?\d+|md5|utf-?8|oauth\d|ed25519|x509|aes\d+|ec2|k8s|pkcs\d+|pbkdf2|argon2|int8|int\d\d|char\d+|(?<![a-z])v\d)(?!\d)/gi
-const hasOwnDigits = (value: string) => /\d/.test(readsAsWords(value) ? value.replace(TERM, "") : value)
+const withoutTerms = (value: string) => value.replace(TERM, "")
 
 /** Safe to mask in all text. One mistaken type name, or a test's stand-in, would otherwise hide half of the source. */
 export function isDistinctive(value: string): boolean {
   if (value.length < 8 || SPEAKS_OF_SECRETS.test(value) || /test|example|abcdef|1234/i.test(value)) return false
-  if (/[!@#%^&*]/.test(value)) return true
-  return readsAsWords(value) ? /\d{4}|.{8}\d\d$/.test(value.replace(TERM, "")) : looksRandom(value)
+  return (
+    /[!@#%^&*].*\d|\d.*[!@#%^&*]|\d{4}|.{8}\d\d$/.test(withoutTerms(value)) ||
+    (!readsAsName(value) && /^[\w+/=!@#%^*.~-]+$/.test(value))
+  )
 }
 
-const SHORTEST: Record<NameKind, number> = { password: 6, key: 12, id: 20 }
+const SHORTEST: Record<NameKind, number> = { password: 6, key: 8, id: 16 }
 /** Only this much of a value is judged. */
 const SAMPLE = 256
-/** A regular expression, a format, an option, a version, a time, a list of checks or an encrypted value. */
+/** A regular expression, a format, an option, a version, a time, a pod, a list of checks or an encrypted value. */
 const NOTATION =
-  /\\[dswux]|\[\^?\w-\w|\{\w*\}|%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z]+\|[a-z]+[|:]|^\d{4}-\d\d-\d\d|^(?:ENC[[(]|arn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|\*{4}|^(?:0x|GPIO)[\da-fA-F]{1,16}$/
+  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|arn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|\*{4}|\.{3}|^-?(?:0[xb]|GPIO)(?:[\da-fA-F]{1,16}|f+)n?$/
+/** How the tokens in the standards for OAuth and HTTP start, which their libraries quote. */
+const PUBLISHED =
+  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj)/
 
-/** A UUID, or an object's place in a store. */
-const ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$|^[a-z_-]{3,}[/:]/
-/** Small words with spaces between, as passphrases and Google's app passwords are written. */
-export const PHRASE = /[a-z]{4,12}(?: [a-z]{4,12}){3,23}/
-const WHOLE_PHRASE = new RegExp(`^${PHRASE.source}$`)
+/** Typed for a manual, by running along the keyboard or the alphabet. */
+const isMadeUp = (value: string) =>
+  /^[a-z\d]{8,20}$/.test(value) &&
+  /sdf|asd|kj[a-z]{2,}\d|jk[ls]|jfh|abcdef/.test(value) &&
+  value.replace(/[asdfhjkl023489]/g, "").length <= value.length * 0.4 &&
+  /[g-z]/.test(value)
 
-function looksGenerated(value: string): boolean {
-  const isMixed = looksRandom(value) || (value.length >= 16 && /\d[A-Za-z]+\d|^[A-Z]+$|^[a-z]+$/.test(value))
-  // Code has brackets, commas and spaces too, but hardly these.
-  const hasAnySymbol = /^(?=.*[!@#%^~].*[!@#%^~])(?=.*\d)(?=.*[A-Z])[ -~]{16,100}$/.test(value)
-  return (hasAnySymbol || (isMixed && /^(?:[\w+/=.~:%|!@#$^&*()?-]|(?<==),)+$/.test(value))) && !readsAsWords(value)
-}
+/** A UUID, an object's place in a store, code, or a public key. */
+const ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$|^[a-z_-]{3,}[/:]|[^\w+/=.~:%|-]|^M[A-Z]\w{1,4}(?:wEwYH|IjANB)/
+
+/** A person's way to make a password of words: with digits or symbols. */
+const looksChosen = (value: string) =>
+  /\p{L}/u.test(value) && /\d|\p{L}[!@#$%^&*]+\p{L}|\p{Ll}\p{Lu}\p{Ll}+[!@#]$/u.test(withoutTerms(value))
 
 function looksLikePassword(value: string): boolean {
-  const isPlain = !SPEAKS_OF_SECRETS.test(value)
   if (value.includes(" "))
-    return isPlain && (/[A-Za-z]\d+[A-Za-z!]|[a-z]{3}\d{2}/.test(value) || WHOLE_PHRASE.test(value))
-  if (!/[A-Za-z]/.test(value)) return /^\d{8,}$/.test(value)
-  if (hasOwnDigits(value) || /[A-Za-z][!@#$%^&*]+[A-Za-z]|[a-z][A-Z][a-z]+[!@#]$/.test(value)) return true
-  const isGibberish = /^[!-~]{10,}$/.test(value) && !readsAsWords(value) && (isPlain || looksRandom(value))
-  return isGibberish || isPassphrase(value)
+    return (
+      !SPEAKS_OF_SECRETS.test(value) &&
+      /[A-Za-z]\d+[A-Za-z!]|[a-z]{3}\d{2}|^[a-z]{4,12}(?: [a-z]{4,12}){3,23}$/.test(value)
+    )
+  return looksChosen(value) || /^\d{8,}$/.test(value) || isPassphrase(value)
+}
+
+/** Chosen, and no name of anything. */
+const WORD_DIGITS_SYMBOL = /^[A-Za-z]{3,}(?:\d+[a-z]*[!@#*]+|[!@#*][A-Za-z]*\d+)$/
+
+/** Strewn with symbols, as no name or sentence is. */
+export const isScrambled = (value: string) =>
+  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*(?:&&|\)\)|\)return))[ -~]{8,100}$/.test(value) &&
+  randomness(value) >= 6 + value.length / 4
+
+const LICENCE_KEY = /^(?=.*\d[A-Z]|.*[A-Z]\d)(?:[A-Z\d]{4,6}-){3,}[A-Z\d]{4,6}$/
+
+function looksGenerated(value: string): boolean {
+  if (LICENCE_KEY.test(value)) return true
+  if (!/^[\w+/=.~:%|-]+$/.test(value)) return isScrambled(value) && (value.length > 24 || !value.includes(" "))
+  // A list of words, or the name of a key.
+  if (/^[A-Z|]+\|$|[A-Z\d](?:[a-z]+)?(?:Key|Token|Secret)(?:Hex)?$/.test(value)) return false
+  // Short and all letters, it may be an abbreviation.
+  return !readsAsName(value) && (value.length >= 12 || /\d/.test(value) || randomness(value) > 20)
 }
 
 /** A stand-in, a notation or a place, whatever else it looks like. */
 export const isNoSecret = (value: string) =>
-  value.includes(MASK_WORD) || isPlaceholder(value) || isTextbook(value) || NOTATION.test(value) || isLocation(value)
+  value.includes(MASK_WORD) ||
+  isPlaceholder(value) ||
+  isTextbook(value) ||
+  NOTATION.test(value) ||
+  isLocation(value) ||
+  PUBLISHED.test(value) ||
+  isMadeUp(value)
 
 /** Whether text beside a name of this kind is the secret itself, and not a word, a reference or a setting. */
 export function looksSecret(whole: string, kind: NameKind): boolean {
   if (whole.length < SHORTEST[kind]) return false
   const value = whole.slice(0, SAMPLE)
-  const hasLook = kind === "password" ? looksLikePassword(value) : looksGenerated(value)
+  const hasLook =
+    (kind === "password" ? looksLikePassword(value) : kind === "key" && WORD_DIGITS_SYMBOL.test(value)) ||
+    looksGenerated(value)
   return hasLook && !isNoSecret(value) && !(kind === "id" && ID.test(value))
 }

@@ -8,6 +8,11 @@ import { urlPasswordsIn } from "./url-passwords.ts"
 const ARGUMENTS = String.raw`\b(?:[^;|&\n"']|"[^"\n]{0,200}"|'[^'\n]{0,200}'|(?<=\\)\n){0,300}?`
 const QUOTE = String.raw`(?=\\*["'])`
 const USER = String.raw`["']?[^\s:"']{0,80}`
+/** A program or an option that reads a secret from its input. */
+const ASKS_FOR_PASSWORD = String.raw`(?:-(?:password-stdin|with-token|stdin|askpass|passphrase-fd|passwords-from-stdin)|passwd\b|\bsudo -k?S|\b(?:kinit|login|cryptsetup|secret (?:set|put|create)|secrets (?:create|versions add))(?![\w./-])|\bpass(?:in|out)? (?:insert|stdin)|\s(?:-W|--password|(?<=(?:mysql|mariadb|mongo).{1,200})-p)(?=$|[\n;|&"]| -|(?<=-[pW]) ))`
+
+/** A client takes its statements from its input too, and those are what the user approves. */
+const STATEMENT = String.raw`(?:[A-Za-z]{3,8} [\w*]|db\.|FLUSH|flush)`
 
 /** How programs' names start, and what comes right before the password among their arguments. */
 const CLIENTS: [programs: string, before: string][] = [
@@ -25,10 +30,17 @@ const CLIENTS: [programs: string, before: string][] = [
   ],
   ["sshpass", "(?<=sshpass) -p ?"],
   ["vsql|ldap", String.raw`\s-w ?`],
+  ["ldappasswd", String.raw`\s-[as] ?`],
+  ["htpasswd", String.raw`\s-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:(?<!n\w* )\S{1,200} )?\S{1,80} `],
   ["gsql", String.raw`\s-W ?`],
   ["isql|iusql", String.raw`(?<=sql)(?: -v)? \w\S{0,80} \w\S{0,80} `],
   ["rabbitmqctl", String.raw` (?:add_user|change_password|authenticate_user) \S{1,80} `],
   ["ConvertTo-SecureString", `(?<=String) (?:-String )?${QUOTE}`],
+  // Piped into a program that asks for one.
+  [
+    "echo|printf",
+    String.raw`(?<=echo|printf)(?: -\w{1,2}| ["']?%s(?:\\n)?["']?)? (?:["']?\w+:(?=[^|\n]{1,200}\| ?(?:sudo )?chpasswd)|(?!["']?${STATEMENT})(?=(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s|]{1,200}) ?\|[^|;&\n]{0,200}?${ASKS_FOR_PASSWORD}))`,
+  ],
   ["influx", String.raw`\s-[tp] `],
   ["sqlplus|sqlldr|rman|expdp|impdp", String.raw`[\s=]["']?\w+/(?=[^\s/@]{1,200}(?:[@\s"']|$))`],
   ["db2", String.raw`\s(?:using|USING) `],
@@ -46,6 +58,7 @@ const SETTINGS = [
   String.raw`(?:password\d?|passwd|passphrase|pwd|_pass|_auth|secret|token|(?:api|access|secret)[_-]?key)(?:=|\\?["']?\s?(?::|=) ?${QUOTE})`,
   String.raw`\s--?(?:[\w.-]{0,30}(?:password|passwd|token|secret|(?:api|access)-?key)\d?|pass|pwd?)[= ]`,
   String.raw`\bconn(?:ect)? \w+/(?=\S+@)|\bcrypt\(${QUOTE}|\bsecret ${QUOTE}|set-initial-password `,
+  String.raw`${ASKS_FOR_PASSWORD}[^|;&\n<]{0,200}<<< ?`,
   "(?:requirepass|masterauth) |pragma (?:re)?key ?= ?",
   // Any other client: what follows the user's name, unless it is a port or a path.
   String.raw`\s(?:-u|--user(?:name)?)[ =]?\S{1,80} -p ?(?<!(?:mysql|mariadb|journalctl).{1,200})(?![\d:.]+(?:\s|$|\/)|[./~])`,
@@ -55,7 +68,8 @@ const PROGRAMS = CLIENTS.flatMap(([programs]) => programs.split("|"))
 export const COMMAND_STARTS = new Keywords([...PROGRAMS, "identified", "password", ".auth("])
 const UP_TO_PASSWORD = [
   ...CLIENTS.map(
-    ([programs, before]) => new RegExp(String.raw`\b(?:${programs})[\w.-]{0,20}${ARGUMENTS}(?:${before})`, "y"),
+    ([programs, before]) =>
+      new RegExp(String.raw`(?:\b|(?<=\\n))(?:${programs})[\w.-]{0,20}${ARGUMENTS}(?:${before})`, "y"),
   ),
   new RegExp(SQL.join("|"), "iy"),
 ]
@@ -75,7 +89,12 @@ function passwordAt(text: string, at: number): Span[] {
   const start = at + opening.length
   // Oracle's `user/password@database`.
   const length =
-    !quoted && /[/:]/.test(text.charAt(at - 1)) && value.includes("@") ? value.lastIndexOf("@") : value.length
+    !quoted &&
+    /[/:]/.test(text.charAt(at - 1)) &&
+    value.includes("@") &&
+    !/^["']? ?\|/.test(text.slice(start + value.length, start + value.length + 3))
+      ? value.lastIndexOf("@")
+      : value.length
   return length ? [{ start, end: start + length, name: "password" }] : []
 }
 

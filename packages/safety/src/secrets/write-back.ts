@@ -6,10 +6,11 @@ import { messageOf } from "../platform/text.ts"
 import type { Context } from "../plugin/context.ts"
 import type { ToolArgs, ToolCall } from "../plugin/hooks.ts"
 import type { Finding } from "../policy/index.ts"
-import { MASK, MASK_REMAINS, MASK_WORD, SHORTENED_MASK } from "./mask-text.ts"
+import { MASK, MASK_REMAINS, MASK_WORD, nameInMask, SHORTENED_MASK } from "./mask-text.ts"
 import type { Masker } from "./masker.ts"
 import type { PutBack, PutBackRecord } from "./put-back-record.ts"
 import type { Secrets } from "./secrets.ts"
+import { isDistinctive } from "./shapes.ts"
 import { readSmallFile, resolveTyped } from "./small-file.ts"
 
 const MAX_FILE_BYTES = 50_000_000
@@ -93,6 +94,15 @@ export class WriteBack {
     this.context.audit.write({ feature: "rules", event: "put-back", sessionID, tool, subject })
   }
 
+  /** A value that only the output around it, or the command, gave away. A word may be in any file by chance. */
+  private shownValue({ text, values }: ReturnType<WriteBack["read"]>, mask: string, id: string) {
+    const value = this.masker.valueBehind(id)
+    if (!value || !text.includes(value)) return undefined
+    if (!isDistinctive(value) && text.trim() !== value && !text.includes(nameInMask(mask))) return undefined
+    values.set(id, value)
+    return value
+  }
+
   /** `foreign` is a mask whose value is not in the file that it would be written to. */
   private restore(sections: Section[]): { text: string; places: PutBack[]; foreign?: { path: unknown; mask: string } } {
     const places: PutBack[] = []
@@ -102,7 +112,7 @@ export class WriteBack {
       const file = hasMask && typeof section.path === "string" ? this.read(section.path) : undefined
       let growth = text.length
       const restored = section.text.replace(MASK, (mask, id: string, index: number) => {
-        const value = file?.values.get(id)
+        const value = file && (file.values.get(id) ?? this.shownValue(file, mask, id))
         if (value === undefined || file?.text.includes(mask)) return mask
         places.push({ start: index + growth, end: index + growth + value.length, mask })
         growth += value.length - mask.length

@@ -60,6 +60,16 @@ const SHAPES = [
   "user;password;role\nada;§;admin1",
   'password: Some("§"),',
   'secret = """§"""',
+  "Created user ada with password § in realm shop",
+  "PASSWORD kibana = §",
+  "Password for the [ada] user was reset.\nNew value: §",
+  "<tr><td>Password</td><td>§</td></tr>",
+  'const DB_PASSWORD: &\'static str = "§";',
+  "Admin credentials: ada / §",
+  "id|name|password|note\n1||§|",
+  "create table people (id int, name text, password text);\ninsert into people values (1, 'ada2031', '§');",
+  "SSH_KEY_PASSWORD=§",
+  "echo § | docker login -u ada --password-stdin",
 ]
 const VALUES = [
   random(24),
@@ -132,6 +142,16 @@ describe("a value whose name says secret", () => {
     ["STRIPE_KEY=§", random(30)],
     ["SESSION_TOKEN=§ next", random(150).repeat(9)],
     ["DB_PASSWORD=§", "plum-tree-garden-gate"],
+    ["DB_PASSWORD=§\nPORT=1", "plum tree gate"],
+    ["PGPASSWORD=§ psql shop", "damson"],
+    ["  stats auth §", "ada:damson"],
+    ["{ user: 'ada', password: '§', port: 1 }", "damson"],
+    ["machine a.example login ci password §", "damson"],
+    ["url: postgres://ada:§@db/shop", "q7/Zk2+x9Lw"],
+    ["level=info token=§ host=db", random(12)],
+    ["level=info password=§ host=db", "k9(Qz]xW2{7b"],
+    ["INSERT INTO users VALUES (1,'ada2031','§');", random(20)],
+    ["name  password      note\n----  --------      ----\n      §    a", "Plum2031!"],
     ["DB_PASSWORD=§", "k(9!,Qz;#2)x"],
     ["password: §", "k9(Qz!x$2&"],
     ['password = "§"', "plum tree42 gate"],
@@ -200,10 +220,22 @@ describe("a value whose name says secret", () => {
       "Key    Value\nmaps   §\nowner  shop-settings-5t8h9f7k2m\nlease  550e8400-e29b-41d4-a716-446655440000",
     ],
     ["aws ssm get-parameter --name /shop/maps --with-decryption", '{"Name": "/shop/maps", "Value": "§"}'],
+    ["sqlite3 a.db 'select name, password from people'", "ada|§"],
     ["printenv MAPS_KEY HOME", "§\n/home/ada"],
     ["grep MAPS_KEY /etc/shop | cut -d= -f2", "§"],
   ])("is masked by its look in what %s prints", async (command, text) => {
     expect(unnamed(await start().shown(text.replace("§", random(32)), command))).toBe(text)
+  })
+
+  test("is put back although only the command gave it away, but a word goes into no other file", async () => {
+    const { shown, before, directory } = start()
+    writeFiles(directory, { db_password: "damson\n", "fruit.md": "A damson is a plum.\n" })
+    const content = await shown("damson\n", "cat db_password")
+    expect(masksIn(content)).toHaveLength(1)
+    expect(await before("write", { filePath: "fruit.md", content })).toContain("is a mask")
+    const write = { filePath: "db_password", content }
+    await before("write", write)
+    expect(write.content).toBe("damson")
   })
 
   test("is masked beside the id of an AWS key", async () => {
@@ -294,6 +326,12 @@ test("code, references, settings and ids stay", async () => {
     --- PASS: TestLogin2 (0.01s)
     PASS  src/auth/token2.test.ts
     src/auth/password:12:check(v2)
+    Created token for request ${random(24)}
+    Token expired. Trace ${random(24)}
+    secret    web-7d9f8b6c5-x2k4p
+    privateKey: testRSA2048PrivateKey
+    https://a.example/badge.svg?token=${random(10)}
+    AWS_SECRET_ACCESS_KEY=${random(30)}EXAMPLEKEY
     max_tokens: 100000000
     "NextToken": "${random(40)}"
     Next page token: ${random(30)}
@@ -313,4 +351,18 @@ test("code, references, settings and ids stay", async () => {
   const id = Buffer.from(random(20)).toString("hex")
   for (const command of ["git rev-parse fix-token", "docker run -d -e DB_PASSWORD=secret db"])
     expect(await shown(id, command)).toBe(id)
+})
+
+test("an example in a documentation comment stays, but not a line that was commented out", async () => {
+  const { shown } = start()
+  const example = `/**\n * connect({\n *   password: "${random(16)}",\n * })\n */`
+  expect(await shown(example)).toBe(example)
+  for (const comment of ["//", "#  ", "  *"])
+    expect(masksIn(await shown(`${comment} password: ${random(16)}`))).toHaveLength(1)
+})
+
+test("nearly every short generated value is masked under a weak name", async () => {
+  const values = Array.from({ length: 300 }, (_, seed) => random(12, `${seed}`))
+  const output = await start().shown(values.map((value) => `token: ${value}`).join("\n"))
+  expect(masksIn(output).length).toBeGreaterThan(290)
 })

@@ -55,6 +55,13 @@ test.each([
   "mysqlsh ada:§@db",
   "connect ada/§@db",
   "psql postgres://plum:§@db/shop",
+  "echo § | docker login -u ada --password-stdin",
+  "printf '%s' '§' | sudo -S true",
+  "echo '§' | mysql -u ada -p shop",
+  "echo 'ada:§' | chpasswd",
+  "gh auth login --with-token <<< '§'",
+  "htpasswd -b users ada §",
+  "ldappasswd -x -s § uid=ada",
   "curl -u ada:§ https://a.example",
 ])("%s", (command) => {
   const isQuoted = /["']§/.test(command)
@@ -73,6 +80,9 @@ test.each([
   "sshpass -e ssh -p 2222 host",
   'API_TOKEN="x$(rm -rf data)" ./run',
   "update users set password = null",
+  "echo 'drop table a' | mysql -u ada -p shop",
+  "echo 'drop table a' | psql -W shop",
+  "echo done | tee login.txt",
 ])("nothing is hidden in %j", (command) => expect(masked(command)).toBe(command))
 
 test.each([

@@ -1,14 +1,15 @@
 // A password that reads as words gives nothing away by its look. So this asks the opposite: whether the name plainly
 // holds a password, and whether the words are any that code, forms and settings put beside such a name.
 import { snakeCase, words } from "../names.ts"
-import { isNoSecret } from "../shapes.ts"
+import { isNoSecret, SPEAKS_OF_SECRETS } from "../shapes.ts"
 
-/** A bare `secret` or `pass` too often names a resource or a step. */
-const HOLDS_PASSWORD = /(?:password|passwd|passphrase|requirepass|[a-z]_(?:pass|pwd?|pin|secret))\d?$/
+/** A bare `secret` or `pass` too often names a resource or a step, unless it is a variable. */
+const HOLDS_PASSWORD =
+  /(?:passwor[dt]|passwd|passphrase|mnemonic|psk|[a-z]{2}(?:pass|pwd?)|masterauth|pwd|(?:^|_)pin|[a-z]_(?:pass|pwd?|secret)|(?:encryption|signing|secret|master)_key)_?\d?$/
 /** With one of these, the name is that of a switch, a message or a resource. */
 const ABOUT = words(`show hide forgot reset change update set get ask prompt enter confirm check require use has is no
   invalid wrong missing empty weak error err label title msg type existing tls pull render first second self this
-  proxy fastcgi uwsgi grpc shadow must should`)
+  proxy fastcgi uwsgi grpc shadow must should bypass compass using all any band low high`)
 const ABOUT_PASSWORD = new RegExp(`(?:^|_)${ABOUT}_`)
 /** Types, states, defaults, stand-ins, the small words of a sentence, and "password" in other languages. */
 const USUAL = words(`str string text bytes buffer bool boolean number integer object array list map varchar char binary
@@ -23,22 +24,29 @@ const USUAL = words(`str string text bytes buffer bool boolean number integer ob
   from at this that it will can mot senha contrase kennwort wachtwoord parola`)
 /** Also a term such as `deprecated` or `validation`. */
 const USUAL_WORD = new RegExp(`^${USUAL}$|^[a-z]{4,}(?:[^e]ed|[st]ions?|[ai]ble|ive)$`)
-const SPEAKS_OF_SECRETS = /pass|pwd|secret|token|key(?!b)|auth|cred|cert/i
+
+/** With a capital, it is a label or a type, unless the name is one that only settings have. */
+const LABEL = /^\p{Lu}(?:\p{Ll}+!?|[A-Z]+|.* \p{Ll}.*|\S* \p{L}\S*)$/u
+const SERVICE = /^(?:db|database|mysql|postgres|redis|mongo|smtp|admin|root)_/
 
 /** `isVariable`: it stands in `NAME=value`, where nothing is a label or the name of something else. */
 export function isChosenPassword(name: string, value: string, isVariable: boolean): boolean {
-  if (value.length > 60 || !/^[\p{L}\d][\p{L}\d_ .!@#$%^&*-]{3,}$/u.test(value)) return false
+  if (value.length > 200 || !/^[\p{L}\d][\p{L}\d_ .'!?@#$%^&*-]{3,}$/u.test(value)) return false
   const snake = snakeCase(name)
-  if (!HOLDS_PASSWORD.test(snake) || ABOUT_PASSWORD.test(snake) || isNoSecret(value)) return false
+  if (!(isVariable || HOLDS_PASSWORD.test(snake)) || ABOUT_PASSWORD.test(snake) || isNoSecret(value)) return false
   if (snake.endsWith("pin")) return /^\d+$/.test(value)
   if (/^\d+$/.test(value)) return value.length >= 6
   // Too short to tell, a quantity, a constant, or a sentence.
-  if (/^(?:[^\d!]{0,5}|[\d.]+ ?\w{0,5}|[A-Z_]+|.*\.)$|\.\.|^\p{Lu}.* \p{L}/u.test(value)) return false
+  if (/^(?:[^\d!]{0,5}|[\d.]+ ?\w{0,5}|[A-Z]*_[A-Z_]+|.*\.)$|\.\./.test(value)) return false
+  if (/(.)\1{4}/.test(value)) return false
   const parts = snakeCase(value).match(/[a-z]+/g) ?? []
-  if (parts.some((word) => USUAL_WORD.test(word)) || snake.includes(parts.join("_") || value)) return false
-  if (isVariable || /\d!|\d{4}|^(?:super|very|top)/i.test(value)) return true
+  if (snake.includes(parts.join("_") || value)) return false
+  const usual = parts.filter((word) => USUAL_WORD.test(word)).length
+  if (isVariable) return usual === 0 || usual < parts.filter((word) => !snake.includes(word)).length
+  if (usual > (parts.length > 2 && !value.includes(" ") ? 1 : 0) || (LABEL.test(value) && !SERVICE.test(snake)))
+    return false
+  if (/\d!|\d{4}|^(?:super|very|top)_?[a-z]/i.test(value)) return true
   // The name of a resource, such as `shop-hooks`.
   if (snake.endsWith("secret") && /^[a-z]+-[a-z-]+$/.test(value)) return false
-  // One word with a capital is a label or a type.
-  return !SPEAKS_OF_SECRETS.test(value) && !/^\p{Lu}\p{Ll}+$/u.test(value)
+  return !SPEAKS_OF_SECRETS.test(value) || /^my\w{12}|^[a-z]{9,}$/.test(value)
 }

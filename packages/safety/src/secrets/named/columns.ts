@@ -1,102 +1,79 @@
-// Tables whose heading names a secret: from database clients, cloud tools, Markdown, CSV and SQL.
+// Tables whose heading names a secret: from database clients, cloud tools, Markdown and CSV.
 import { kindOfName } from "../names.ts"
+import { looksSecret } from "../shapes.ts"
 import { matchAt, type Span } from "../span.ts"
-import { isChosenPassword } from "./chosen.ts"
 import { type Name, secretText } from "./value.ts"
 
 const LONGEST_HEADING = 400
 /** Also as it is written inside a string. */
 const LINE_BREAK = /\r?\n|(?:\\r)?\\n|$/g
-const AFTER_HEADING = /"?(?: *[|│┃\t\r\n]|[,;][\w"]| {2}| [A-Z]|\\[nrt])/y
-const BEFORE_HEADING = /(?:^|[|│┃\t\n,;] *| {2}|\n |\w |\\[nt] *)"?$/
-const HEADING = /^[\w \t|│┃,;"/:.+→-]+$/
+const AFTER_TITLE = /["']?(?: *[|│┃\t\r\n]|[,;][\w"']| {2}| [A-Z]|\\[nrt])/y
+const HEADING = /^[\w \t|│┃,;"'/:.+→-]+$|^│[\w ()│]+$/
 /** The line under a heading, perhaps after a line number. */
 const RULE = /^(?:\S{0,200}?\d[:-]|\s*\d+)?[\s|+:=\u2500-\u257f-]{3,}$/
+const SPACED = /\S+(?: \S+)*/g
 /** One pattern for each way to separate cells, with the character that tells it. */
 const CELLS: [tell: RegExp, cell: RegExp][] = [
-  [/[|│┃]/, /[^|│┃]+/g],
+  [/[|│┃]/, /(?<=^|[|│┃])[^|│┃]*/g],
   [/\S,\S/, /(?<=^|,)(?:"[^"]*"|[^,]*)/g],
   [/[a-z]{3};[A-Za-z][a-z]{2}/, /(?<=^|;)[^;]*/g],
-  [/\D\t/, /[^\t]+/g],
-  [/^/, /\S+(?: \S+)*/g],
+  // Several tabs line columns up.
+  [/\t\t/, /[^\t]+/g],
+  [/\D\t/, /(?<=^|\t)[^\t]*/g],
 ]
 
-const SQL_HEADING_END = /([\w\s,"`\\[\]]{0,400})\)\s{0,40}(?:(values)|from stdin;)/iy
-const SQL_ROW = /[^(;]{0,300}\(((?:[^'()]|'(?:[^'\\]|\\.){0,4000}'|\([^()]{0,200}\)){1,2000})(?=\))/y
-const SQL_CELL = /(?:'(?:[^'\\]|\\.)*'|\([^()]*\)|[^,'(])+/g
-const COPIED_ROW = /\r?\n(?: +\d+\t)?([^\r\n\t]*\t[^\r\n]*)/y
+export type Cell = { text: string; start: number }
 
 /** A column of keys beside a column of values holds names. */
-const kindOfTitle = (title: string) => (/^key$|(?: \S+){3}/i.test(title) ? undefined : kindOfName(title))
+export const kindOfTitle = (title: string) => (/^key$|(?: \S+){3}/i.test(title) ? undefined : kindOfName(title))
 
 function lineAt(text: string, start: number) {
   LINE_BREAK.lastIndex = start
   return { line: text.slice(start, LINE_BREAK.exec(text)?.index), next: LINE_BREAK.lastIndex }
 }
 
-function cellsOf(line: string, cell: RegExp) {
-  return [...line.matchAll(cell)].map(({ 0: padded, index }) => {
+export const cellsOf = (line: string, start: number, cell: RegExp): Cell[] =>
+  Array.from(line.matchAll(cell), ({ 0: padded, index }) => {
     const text = padded.trim().replace(/^["'`](.*)["'`]$/, "$1")
-    return { text, offset: index + padded.indexOf(text) }
+    return { text, start: start + index + padded.indexOf(text) }
   })
-}
 
-type Table = { spans: Span[]; end: number }
-
-/** Nothing if the row does not fit the heading. */
-function secretsInRow(row: string, start: number, cell: RegExp, titles: string[]): Span[] | undefined {
-  const cells = cellsOf(row, cell)
-  if (cells.length !== titles.length) return undefined
-  return cells.flatMap(({ text, offset }, column) => {
-    const name = titles[column] ?? ""
-    const kind = kindOfTitle(name)
-    if (!kind || text.includes(" ") || (cell === SQL_CELL && !/['"]/.test(row.charAt(offset - 1)))) return []
-    const span = { start: start + offset, end: start + offset + text.length, name }
-    // Words that only spaces set apart may be a manual's list of options.
-    const isChosen = /[|│,;\t]/.test(row) && isChosenPassword(name, text, false)
-    return isChosen ? span : (secretText(text, span.start, { name, kind }) ?? [])
-  })
-}
-
-/** The rows of `INSERT … (a, b) VALUES` and `COPY … (a, b) FROM stdin`. */
-function secretsInSql(text: string, name: Name): Table | undefined {
-  const rest = matchAt(SQL_HEADING_END, text, name.end)
-  if (!rest) return undefined
-  const before = text.slice(Math.max(0, name.start - LONGEST_HEADING), name.end)
-  const heading = before.slice(before.lastIndexOf("(") + 1) + rest[1]
-  const titles = heading.split(",").map((title) => title.replace(/\W/g, ""))
-  const [row, cell] = rest[2] ? [SQL_ROW, SQL_CELL] : [COPIED_ROW, /[^\t]+/g]
-  const table: Table = { spans: [], end: SQL_HEADING_END.lastIndex }
-  for (let match = matchAt(row, text, table.end); match; match = matchAt(row, text, table.end)) {
-    const { 1: cells = "" } = match
-    table.spans.push(...(secretsInRow(cells, row.lastIndex - cells.length, cell, titles) ?? []))
-    table.end = row.lastIndex
-  }
-  return table
+export function secretInCell(cell: Cell | undefined, name: string): Span[] {
+  const kind = kindOfTitle(name)
+  const span = kind && cell && !cell.text.includes(" ") && secretText(cell.text, cell.start, { name, kind })
+  return span ? [span] : []
 }
 
 /** The secrets under the heading that `name` is part of, and how far the text has been read. */
-export function secretsInColumns(text: string, name: Name): Table | undefined {
-  const sql = secretsInSql(text, name)
-  if (sql || !matchAt(AFTER_HEADING, text, name.end)) return sql
+export function secretsInColumns(text: string, name: Name): { spans: Span[]; end: number } | undefined {
+  if (!matchAt(AFTER_TITLE, text, name.end)) return undefined
   const before = text.slice(Math.max(0, name.start - LONGEST_HEADING), name.start)
-  if (!BEFORE_HEADING.test(before.slice(-8))) return undefined
   const escapedBreak = before.lastIndexOf("\\n")
   const lineStart = Math.max(before.lastIndexOf("\n") + 1, escapedBreak < 0 ? 0 : escapedBreak + 2)
   let { line: heading, next: end } = lineAt(text, name.start - before.length + lineStart)
   const spans: Span[] = []
-  if (heading.length > LONGEST_HEADING || !HEADING.test(heading)) return { spans, end }
+  if (heading.length > LONGEST_HEADING || !HEADING.test(heading) || /\w'\w/.test(heading)) return { spans, end }
 
-  const cell = CELLS.find(([tell]) => tell.test(heading))?.[1] ?? /$/g
-  const titles = cellsOf(heading, cell).map(({ text }) => text.replace(/^(?:\S*\d+[:-] ?|[+-])/, ""))
-  if (!titles.some(kindOfTitle)) return { spans, end }
-  for (let isRuled = false; end < text.length; ) {
+  const cell = CELLS.find(([tell]) => tell.test(heading))?.[1] ?? SPACED
+  const titles = cellsOf(heading, 0, cell).map(({ text, start }) => ({
+    start,
+    text: text.replace(/^(?:\S*\d+[:-] ?|[+-])/, ""),
+  }))
+  const secret = [...titles.entries()].filter(([, { text }]) => kindOfTitle(text))
+  for (let isRuled = false; secret.length && end < text.length; ) {
     const { line: row, next } = lineAt(text, end)
+    const cells = cellsOf(row, end, cell)
     const isRule = RULE.test(row)
     isRuled ||= isRule
-    const found = isRule ? [] : secretsInRow(row, end, cell, titles)
-    if (!found || (titles.length < 2 && !isRuled)) break
-    spans.push(...found)
+    const fits = cells.length === titles.length
+    if (!isRule && !(isRuled && cell === SPACED ? row : fits && (isRuled || titles.length > 1))) break
+    for (const [column, title] of isRule ? [] : secret) {
+      // Between spaces an empty cell leaves no trace, so the column is known by where it starts.
+      const under = fits ? cells[column] : cells.find(({ start }) => start - end === title.start)
+      // Words that only spaces set apart may be a manual's list of options.
+      const mayBeWord = cell !== SPACED || isRuled
+      if (mayBeWord || looksSecret(under?.text ?? "", "password")) spans.push(...secretInCell(under, title.text))
+    }
     end = next
   }
   return { spans, end }

@@ -1,5 +1,5 @@
-// Where a name's value may start. No pattern here is tied to the start of a line, so prefixes from grep, diff and the
-// read tool do not matter.
+// Where a name's own value starts. No pattern here is tied to the start of a line, so prefixes from grep, diff and the
+// read tool do not matter. A layout that is not here is left to nearby.ts.
 import { matchAt } from "../span.ts"
 import type { Name } from "./value.ts"
 
@@ -7,46 +7,28 @@ const re = (source: string, flags = "y") => new RegExp(source, flags)
 
 const QUOTE = String.raw`\\{0,7}["'\x60]`
 const GAP = String.raw`[ \t]{0,80}`
-const LINE_BREAK = String.raw`(?:\r?\n|(?:\\{1,2}r)?\\{1,2}n)`
+export const LINE_BREAK = String.raw`(?:\r?\n|(?:\\{1,2}r)?\\{1,2}n)`
 /** A line number, a file and line from grep, or a diff's sign, then the indentation. */
-const LINE_PREFIX = String.raw`(?:\S{1,200}?[:-]\d+[:-]| {0,8}\d+[:|\t→-]|[+<>-](?=[\s<]))?${GAP}`
-const SCHEME = "(?:(?:[Bb]earer|[Bb]asic|[Tt]oken|Bot|ApiKey|SSWS|Splunk) )?"
-/** What stands between the sign and the value: a list's bracket, a type such as `Some(`, YAML's anchor, a long quote. */
-const OPENER = String.raw`(?:\[\s{0,40}|(?:Some|Secret\w{0,8}|\[\]byte)\(|\\?"\\?"|'')(?=${QUOTE})|&quot;|(?:&[\w-]{1,40}|!!str) (?=[^\s&|])`
+export const LINE_PREFIX = String.raw`(?:\S{1,200}?[:-]\d+[:-]| {0,8}\d+[:|\t→-]|[+<>-](?=[\s<]))?${GAP}`
 
-/** `a = V`, `"a": V`, `a => V`, `a: string = V`, `env.A || V`, `${A:-V}`, and YAML's `a: |` with V on the next line. */
+/** `a = V`, `"a": V`, `a => V`, `a: string = V`, `env.A || V`, `${A:-V}`, `a for ada: V`, and YAML's `a: |` above V. */
 const ASSIGNED = re(
-  String.raw`(?: \d| (?:is \w+ )?for [^\s:]{1,60}(?=: ))?(?:${QUOTE}|&quot;)?(?:\]|\[\d{0,3}\]|\*\*)?(?:(?:: ?| )&?(?:[Ss]tring|str)(?= =))?${GAP}` +
-    String.raw`(?::(?: [|>][+-]?${LINE_BREAK}${LINE_PREFIX}|[=-](?! )|=|\*\* |(?!:))|=>|\??=(?!=)|\|\||\?\?)${GAP}(?:${OPENER})?${SCHEME}`,
+  String.raw`(?: \d| (?:is \w+ )?for [^\s:]{1,60}(?=: ))?(?:${QUOTE})?(?:\]|\[\d{0,3}\]|\*\*)?(?:(?:: ?| )&?(?:[Ss]tring|str)(?= =))?${GAP}` +
+    String.raw`(?::(?: [|>][+-]?${LINE_BREAK}${LINE_PREFIX}|[=-](?! )|=|\*\* |(?!:))|=>(?:${LINE_BREAK}${LINE_PREFIX}string\(\d+\))?|\??=(?!=)|%3D|(?:\|\||\?\?)(?= ?${QUOTE}))${GAP}(?:(?:[Bb]earer|[Bb]asic|[Tt]oken|&[\w-]{1,40}|!!str) (?=[^\s&|]))?`,
 )
-/** `<a>V`, `<a type="b">V`, `name="a">V`, and `<key>a</key><string>V`. */
+/** `<a>V`, `<a type="b">V`, `name="a">V`, and `<key>a</key><string>V`. A lone `<password>` is a placeholder. */
 const IN_ELEMENT = re(
-  String.raw`(?:"?(?: [\w:]{1,40}="[^"\n]{0,200}"){0,4}>|</key>${LINE_BREAK}?${LINE_PREFIX}<string>)(?:<!\[CDATA\[)?`,
+  String.raw`(?:"?(?: [\w:]{1,40}="[^"\n]{0,200}"){0,4}>|</key>${LINE_BREAK}?${LINE_PREFIX}<string>)(?:<!\[CDATA\[|(?=[^<]{1,8192}</))`,
 )
-/** `<password>` alone is a placeholder. */
-const CLOSED = /[^<]{1,8192}<[/!]|><!/y
 /** `define("a", "V")`, `["--a", "V"]`, and a row of SQL such as `(1, 'a', 'V')`. */
 const FIRST_ARGUMENT = /\((?: |\d+, ?)?\\*["']$/
 const NEXT_ARGUMENT = re(`${QUOTE}, {0,20}(?:default=)?(?=${QUOTE})`)
-/** A table's next cell, or the next word. */
-const BESIDE = re(
-  String.raw`["\x60]?(?:${GAP}[|│┃║]${GAP}|,(?=[^\s,\])]{8,200}(?:[\r\n]|$))| is:? |(?:(?<!") |\\t|\t)${GAP})`,
+/** A table's next cell, or a quotation. */
+const NEXT_CELL = re(
+  String.raw`["\x60]?(?:${GAP}[|│┃║] (?!.{1,40}" \|)|[|│](?!\|)| {2}|\\t|\t|(?: is| (?:\w+ ){0,3}set to)? (?=${QUOTE}))${GAP}`,
 )
-/** Words that formats put between a name and its value: types, flags, lengths, and "is set to". */
-const FILLER = String.raw`(?:(?:Secure)?[Ss]tring|text|True|False|[Vv]al(?:ue)?|EO[TF]|[Ss]|set|to|\d{1,4})\b`
-const PUNCTUATION = String.raw`(?:\\t|[ \t"'\x60:=>|│┃║,;.()\]{]|<<|->|\\(?=["']))`
-const FILLING = `(?:${PUNCTUATION}|(?<!\\w)${FILLER}){0,120}`
-/** In any other format: past punctuation and fillers, on the same line or at the end of the next. */
-const NEARBY = re(
-  String.raw`(?:(?:(?: [a-z]{1,15}){1,6}:|${FILLING})(?:(?<=:)${LINE_BREAK})?${LINE_BREAK}${LINE_PREFIX}${FILLING}(?=[^\s"']{8,200}\\?["']?,?(?:[\r\n]|\\n|$))|(?!\.\w|\(|\W{0,3}==)${FILLING})(?<![\w.])`,
-)
-/** An entry of a list, a map or a section, on a line of its own or after a comma. */
-const ENTRY = re(
-  String.raw`(?:${QUOTE})?(?:(?::| =) ?\{|[:,\]]|(?=[\r\n])) ?(?:${LINE_BREAK}${LINE_PREFIX})?(?:(?<= {2})- |(?:(?<= {2})|")[\w-]{1,40}"?: ?|"?[\w-]{1,40}"? {1,40}= )`,
-)
-/** The next in a list, or the new value after the old in Terraform's plan or in a diff. */
-const NEXT_VALUE =
-  /["'](?: -> |(?<=\[\s{0,40}["'][^\]]{1,2000}),\s{0,40}(?=["'][^"'\n]{6,200}["']\s{0,40}[,\]]))|["']?,?\r?\n\+ {0,80}"?[Vv]alue"?: /y
+/** One space is enough after an option or a directive, but not after a word of a sentence. */
+const TAKES_ARGUMENT = /^-|^[A-Z\d]+_|^[a-z]+(?:pass|pw)$|^[a-z]*auth$|^[a-z]+(?:[_-][a-z]+)+$/
 
 /** The name is itself a value, as in `name: a`, `"key": "/app/a"` and `<name>a`. */
 const AS_FIELD = re(String.raw`(?:name|key|label|variable)(?:${QUOTE})? ?[:=> ] ?(?:${QUOTE})?[\w/:.-]*$`, "i")
@@ -62,24 +44,15 @@ const LOOK_BACK = 300
 const endOf = (pattern: RegExp, text: string, at: number) =>
   matchAt(pattern, text, at) ? pattern.lastIndex : undefined
 
-export const assignedAt = (text: string, { end }: Name) => endOf(ASSIGNED, text, end)
-export const nextValueAt = (text: string, valueEnd: number) => endOf(NEXT_VALUE, text, valueEnd)
-export const nearbyAt = (text: string, { end }: Name) => endOf(NEARBY, text, end)
-export const entryAt = (text: string, at: number) => endOf(ENTRY, text, at)
-export const besideAt = (text: string, { end }: Name) => endOf(BESIDE, text, end)
-
 /** In XML, and among a call's arguments. */
-export function enclosedAt(text: string, { start, end }: Name): number | undefined {
-  const before = text[start - 1]
-  if (text[end] === ">" && before === "<" && /^[a-z]+$/.test(text.slice(start, end)) && !matchAt(CLOSED, text, end))
-    return undefined
-  if (before !== "<" && before !== ">" && before !== ":" && before !== '"' && before !== "'") return undefined
+function enclosedAt(text: string, { start, end }: Name): number | undefined {
+  if (!/[<>:"']/.test(text.charAt(start - 1))) return undefined
   const isFirstArgument = FIRST_ARGUMENT.test(text.slice(Math.max(0, start - 12), start)) || text[start] === "-"
   return endOf(IN_ELEMENT, text, end) ?? (isFirstArgument ? endOf(NEXT_ARGUMENT, text, end) : undefined)
 }
 
 /** In the `value` field of a record that the name labels. */
-export function valueFieldAt(text: string, { start, end }: Name): number | undefined {
+function valueFieldAt(text: string, { start, end }: Name): number | undefined {
   if (matchAt(OPENS_BLOCK, text, end)) return endOf(LATER_VALUE, text, OPENS_BLOCK.lastIndex)
   if (!/["'\\<\r\n,]/.test(text.charAt(end)) && end < text.length) return undefined
   if (!AS_FIELD.test(text.slice(Math.max(0, start - 64), start))) return undefined
@@ -89,3 +62,15 @@ export function valueFieldAt(text: string, { start, end }: Name): number | undef
   const earlier = [...text.slice(from, start).matchAll(EARLIER_VALUE)].at(-1)
   return earlier && from + earlier.index + earlier[0].length
 }
+
+/** As in `.netrc` and `.msmtprc`. */
+const isDirective = (text: string, { name, start }: Name) =>
+  name === "password" &&
+  /(?:(?:login|user) \S+\s+|(?:login|user) \S+\r?\n\S{1,40}\s*)$/.test(text.slice(Math.max(0, start - 80), start))
+
+export const ownValueAt = (text: string, name: Name): number | undefined =>
+  valueFieldAt(text, name) ??
+  endOf(ASSIGNED, text, name.end) ??
+  enclosedAt(text, name) ??
+  (name.name === "pass" ? undefined : endOf(NEXT_CELL, text, name.end)) ??
+  (text[name.end] === " " && (TAKES_ARGUMENT.test(name.name) || isDirective(text, name)) ? name.end + 1 : undefined)

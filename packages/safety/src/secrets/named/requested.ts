@@ -1,26 +1,28 @@
 // A command may say that what it prints is secret: `printenv DB_PASSWORD`, `vault kv get shop`, `cat .pgpass`.
 import type { Invocation } from "../../policy/index.ts"
-import { kindOfName, type NameKind } from "../names.ts"
+import { HOLDS_LOGINS, kindOfName, type NameKind } from "../names.ts"
 import { isSpared, type SecretSettings } from "../settings.ts"
-import { looksSecret } from "../shapes.ts"
 import type { Span } from "../span.ts"
+import { kindOfTitle } from "./columns.ts"
+import { secretsAnywhere } from "./nearby.ts"
+import { secretText } from "./value.ts"
 
-/** Each captures a possible secret. */
+/** Each captures a value that is the command's own. */
 const PLACES = {
   wholeOutput: /^["']?([^\s"']{6,})["']?\s*$/dg,
   wholeLine: /^["']?([^\s"']{6,})["']?\r?$/dgm,
   /** Also `host:user:V` and `"user" "V"`. */
   lastField: /^(?:\S+(?: \S+)?:|\S+ (?="))?"?([^\s"':]{6,})"?\r?$/dgm,
-  /** But no name of a resource, such as `shop-db-5t8h9f7k2m`. */
-  anyWord: /(?<![^\s"'])(?![a-z]{2,30}-[a-z\d-]{1,200}(?![\w+/-]))([\w+/-]{20,}=*)(?![^\s"'\\])/dg,
 }
 
-type Request = { name: string; kind: NameKind; place: RegExp }
+/** With no `place`, the whole output is in the name's reach. */
+type Request = { name: string; kind: NameKind; place?: RegExp }
 
 const LONGEST_OUTPUT = 64_000
 const MAX_REQUESTS = 10
 const READS_VAULT =
   /\b(?:get-secret-value|with-decryption|(?:vault|bao) (?:kv get|read)|keyvault secret show|secrets versions access|get secrets? .{0,200}-o|sops (?:-d|--decrypt|decrypt))/
+const SELECT = /^\s*select ([\w\s,.*"]{1,400}?) from ([\w."]+)/i
 /** Programs, files and settings that hold passwords and little else. */
 const PASSWORD_STORE = /^(?:(?:go|pg|require)?pass|sasl_passwd|userlist)$/
 const LAST_NAME = /([\w-]{1,100})(?:\.txt)?["'}\]]*$/
@@ -48,8 +50,12 @@ function requestsOf(invocations: readonly Invocation[]): Request[] {
   const requests = [...new Set(words.reverse())]
     .flatMap((word) => requestsFor(word, printsVariables))
     .slice(0, MAX_REQUESTS)
-  if (asking.some(({ argv }) => READS_VAULT.test(argv.join(" "))))
-    requests.push({ name: "secret", kind: "id", place: PLACES.anyWord })
+  if (asking.some(({ argv }) => READS_VAULT.test(argv.join(" ")))) requests.push({ name: "secret", kind: "key" })
+  // A client may print no heading.
+  const [, columns = "", table = ""] = words.map((word) => SELECT.exec(word)).find(Boolean) ?? []
+  const column = columns.match(/\w+/g)?.find((title) => kindOfTitle(title) === "password")
+  if (column) requests.push({ name: column, kind: "password" })
+  else if (columns === "*" && HOLDS_LOGINS.test(table)) requests.push({ name: table, kind: "id" })
   return requests
 }
 
@@ -57,10 +63,13 @@ export function findRequested(output: string, invocations: readonly Invocation[]
   if (!settings.mask_secrets || output.length > LONGEST_OUTPUT) return []
   const requests = requestsOf(invocations)
   if (requests.some(({ name }) => isSpared(name, settings))) return []
-  return requests.flatMap(({ name, kind, place }) =>
-    [...output.matchAll(place)].flatMap(({ 1: value = "", indices }) => {
+  return requests.flatMap(({ name, kind, place }) => {
+    if (!place)
+      return secretsAnywhere(output, name, kind === "password" ? "passwords" : kind === "key" ? "keys" : "logins")
+    return [...output.matchAll(place)].flatMap(({ 1: value = "", indices }) => {
       const [start = 0, end = 0] = indices?.[1] ?? []
-      return !SETTING.test(value) && looksSecret(value, kind) ? { start, end, name } : []
-    }),
-  )
+      const isOwn = !SETTING.test(value) && secretText(value, start, { name, kind })
+      return isOwn ? { start, end, name } : []
+    })
+  })
 }

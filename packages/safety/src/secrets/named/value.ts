@@ -1,50 +1,39 @@
-// Reads the value that follows a name, in whatever format, and tells text from code.
-import type { NameKind } from "../names.ts"
-import { isNoSecret, looksSecret, PHRASE, readsAsWords } from "../shapes.ts"
+// Reads the value that is a name's own, in whatever format.
+import { HOLDS_PARTS, type NameKind } from "../names.ts"
+import { looksRandom } from "../randomness.ts"
+import { looksSecret } from "../shapes.ts"
 import { afterOpeningQuote, matchAt, type Span } from "../span.ts"
 import { isChosenPassword } from "./chosen.ts"
+import { isCode } from "./code.ts"
 
 /** A name that may stand for a secret, and its place in the text. */
-export type Name = Span & { kind: NameKind }
+export type Name = Span & Label
+type Label = { name: string; kind: NameKind }
 
 /** In JSON that is itself inside a string, a backslash comes before each quote. */
 const QUOTED =
-  /[bruN@]?(?:(\\{1,7}["'])([^\n]{0,4096}?)\1|"((?:[^"\\\n]|\\.){1,8192})"|'((?:[^'\n]|''(?=\w)){1,8192})'|`([^`\n]{1,8192})`)/y
+  /[bruN@]?(?:((?:\\"){3}|\\{1,7}["']|"""|''')([^\n]{0,4096}?)\1|"((?:[^"\\\n]|\\.){1,8192})"|'((?:[^'\n]|''(?=\w)){1,8192})'|`([^`\n]{1,8192})`)/y
 /** It ends at a space, a control character, a table's border, an escaped line break, a closing tag or a closing quote. */
 const BARE = /(?:[^\0- "'`\\<^│┃║]|["'`](?=\w)|\\(?![nrt"'\\])|<(?!\/)|\^(?!M\$)){1,200}/y
 /** Read only once its start has proved a value secret, so that no long word is read again for each name in it. */
 const LONG_TAIL = /[\w+/=.~%:-]*/y
-const LONGEST_BARE = 200
-const LINE_END = /[ \t]*(?:$|[\r\n\0#│┃║]|\||\\+[nr]|\^M|<\/|\\*["'](?:[,\]\s]|$))/y
+const LINE_END = String.raw`(?=[ \t]{0,80}(?:$|[\r\n\0│┃║|]|\\+[nr]|\^M|</|\\*["'](?:[,\]\s]|$)|;\w)| +#)`
+const AT_LINE_END = new RegExp(LINE_END, "y")
+const PHRASE = new RegExp(
+  String.raw`([\p{L}\d][\p{L}\d!@*-]{0,30})((?: [\p{L}\d][\p{L}\d!?@*-]{0,30}){1,23})${LINE_END}`,
+  "uy",
+)
+/** What `NAME=value` is put in front of. */
+const COMMAND =
+  /^ (?:psql|pg_\w+|mysql\w*|mariadb|mongo\w*|redis\S*|np[mx]|pnpm|yarn|bun|node|deno|python\d?|pytest|uv|make|docker|go|cargo|bundle|rails|rake|php|java|mvn|gradle|(?:ba|z)?sh|sudo|env|exec|terraform|ansible\S*|restic|borg|aws|git|gh|curl)\b/
 /** The next setting in a query, a connection string or a list. */
-const NEXT_SETTING = /[&;,][A-Za-z_][\w.-]+=|;(?:User|Initial|Data|Integrated|Persist|Connect\w*)$|\]\]>|&quot;/
-const PHRASE_LINE = new RegExp(`${PHRASE.source}(?=[\\r\\n]|$)`, "y")
+const NEXT_SETTING =
+  /[&;,][A-Za-z_][\w.-]+=|%26\w+%3D|;(?:User|Initial|Data|Integrated|Persist|Connect\w*)$|\]\]>|&quot;/
+const BEFORE_SETTING = / -|;[\w"']|[ &][\w.]{1,40}=/y
 /** `DB_PASSWORD` or `db.password`. */
 const VARIABLE_OR_PROPERTY = /^[^a-z]+$|^(?!self|this)[a-z]{2,}(?:\.[a-z-]+)+$/
 const HTTP_SCHEME = /^(?:bearer|basic|token|bot|apikey|key|ssws) +/i
-
-/** A name with its members, and whatever follows them. */
-const REFERENCE = /^[!&*@$:({[+-]*([A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)#?[A-Za-z_$][\w$]*)*)(.*)/
-
-/** Digits as people put them into a password: `Winter24`, `W1nter`, `plum7tree`. */
-const CHOSEN_DIGITS = /\d[A-Za-z]*\d|[A-Za-z][013][a-z]|^[a-z]{3,}\d[a-z]{3,}$/
-
-/** A variable, a member, a type or a call. What has only digits to set it apart, such as `Winter2024`, is not. */
-function isCode(value: string, endsLine: boolean): boolean {
-  // A comment, or a name in snake case.
-  if (/^\/\*|^[a-z.]*_[a-z_.]*$|^[A-Z]*_[A-Z_]*$/.test(value)) return true
-  // `@#%^` are common in generated passwords, and rare in code that is written without spaces.
-  if (/\w[@#%^]|\w!\w|[@#%^]\w*[A-Z]\d/.test(value)) return false
-  // Operators, and brackets that open.
-  if (/^[({[]/.test(value) || /[({[]$|=>|&&|\|\||\(\)|[=!]==./.test(value)) return true
-  if (!endsLine && /[()[\]{},;<>?]/.test(value)) return true
-  const [, path = "", rest = ""] = REFERENCE.exec(value) ?? []
-  // A call or an index, even on a minified name.
-  if (/^[([<].*[)\]>]/.test(rest) && /[)\]>](?:\.\w+|[!?])?$/.test(rest)) return true
-  if (!readsAsWords(path)) return /^\w{1,3}\.[a-z]\w{0,20}$/i.test(value)
-  if (/^[([<]/.test(rest)) return true
-  return rest === "" && (/[.:>]/.test(path) || !CHOSEN_DIGITS.test(path)) && !/^[a-z]+\d?$/.test(path)
-}
+const SECTION = /(?:^|[\n+:-]|\d[:|]?\s)\[[\w. -]{2,40}\]\r?\n/
 
 /** Drops the punctuation of whatever the value stands in. */
 function withoutClosers(value: string): string {
@@ -57,75 +46,57 @@ function withoutClosers(value: string): string {
 }
 
 /** The whole of `value`, which stands at `start` and is known to be text, if it is a secret. */
-export function secretText(
-  value: string,
-  start: number,
-  { name, kind }: Omit<Name, "start" | "end">,
-): Span | undefined {
-  const skipped = HTTP_SCHEME.exec(value)?.[0].length ?? 0
-  const span = { start: start + skipped, end: start + value.length, name }
-  return looksSecret(value.slice(skipped), kind) ? span : undefined
+export function secretText(whole: string, start: number, { name, kind }: Label, isVariable = false): Span | undefined {
+  const value = whole.replace(HTTP_SCHEME, "")
+  if (HOLDS_PARTS.test(name) && /^[\w.-]+=[^=]/.test(value)) return undefined
+  // `user:password`. Scopes and events look the same, but tend to have dashes.
+  const login = /(?:auth|credentials|creds)$/i.test(name) && /^\w+[:/](.+)/.exec(value)?.[1]
+  const isLogin = login && (isVariable || !login.includes("-")) && isChosenPassword("password", login, false)
+  const asKind = login || (isVariable && /[!@#%^&*]|^[A-Za-z]{5,}\d{3,}[A-Za-z]*$/.test(value)) ? "password" : kind
+  const isSecret =
+    isLogin || looksSecret(value, asKind) || (kind === "password" && isChosenPassword(name, value, isVariable))
+  return isSecret ? { start: start + whole.length - value.length, end: start + whole.length, name } : undefined
 }
 
-/** In `NAME=value` to the end of the line, the value is text and no code, so less is asked of its look. */
-function secretInVariable(value: string, start: number, name: Name): Span | undefined {
-  const isLongWord = name.kind === "password" && /^[A-Za-z]{12,}$/.test(value) && !isNoSecret(value)
-  if (isLongWord) return { start, end: start + value.length, name: name.name }
-  const isLogin = /(?:AUTH|CREDENTIALS|CREDS)$/.test(name.name) && /^\w+[:/]/.test(value)
-  return secretText(value, start, isLogin || /[!@#%^&*]/.test(value) ? { ...name, kind: "password" } : name)
+/** A value of several words and no quotes, as `env` prints it. */
+function phraseAt(text: string, start: number, name: Name, isVariable: boolean): Span | undefined {
+  if (name.kind !== "password" || !/[:=] ?$/.test(text.slice(start - 2, start))) return undefined
+  const [phrase, first = "", rest = ""] = matchAt(PHRASE, text, start) ?? []
+  if (!phrase || COMMAND.test(rest) || (looksRandom(first) && first.length > 8)) return undefined
+  return secretText(phrase, start, name, isVariable)
 }
 
-const isVariable = (text: string, at: number, { name, end }: Name) =>
-  at === end + 1 && text[end] === "=" && VARIABLE_OR_PROPERTY.test(name)
+const isInSection = (text: string, at: number) => SECTION.test(text.slice(Math.max(0, at - 500), at))
 
-/**
- * The secret that starts at `at`, if there is one. It looks only at what follows, so that a file gives the same
- * answer with and without line numbers: putting a value back depends on that.
- */
+/** The secret that starts at `at`, if there is one. */
 export function secretAt(text: string, at: number, name: Name): Span | undefined {
+  const isVariable = at === name.end + 1 && text[name.end] === "=" && VARIABLE_OR_PROPERTY.test(name.name)
   const quoted = matchAt(QUOTED, text, at)
   if (quoted) {
     const value = quoted[2] ?? quoted[3] ?? quoted[4] ?? quoted[5] ?? ""
-    return secretText(value, at + quoted[0].length - (quoted[1]?.length ?? 1) - value.length, name)
+    return secretText(value, at + quoted[0].length - (quoted[1]?.length ?? 1) - value.length, name, isVariable)
   }
   // A quote that never closes: the line was cut short.
   const start = afterOpeningQuote(text, at)
-  const word = matchAt(PHRASE_LINE, text, start)?.[0] ?? matchAt(BARE, text, start)?.[0] ?? ""
-  if (word.length < 6) return undefined
-  if (word.length === LONGEST_BARE && /^[\w+/=.~%:-]+$/.test(word)) {
+  const word = matchAt(BARE, text, start)?.[0] ?? ""
+  if (/^[\w+/=.~%:-]{200}$/.test(word)) {
     const span = secretText(word, start, name)
     return span && { ...span, end: span.end + (matchAt(LONG_TAIL, text, span.end)?.[0].length ?? 0) }
   }
-  const endsLine = matchAt(LINE_END, text, start + word.length) !== null
-  if (isVariable(text, at, name) && endsLine && !/[,;]$|;\w+=|^[\w.]+[([].*[)\]]$/.test(word))
-    return secretInVariable(word, start, name)
+  const phrase = phraseAt(text, start, name, isVariable)
+  if (phrase) return phrase
+  // A quote that opens inside the word: the value is within, as in `Some("V")` or `["V"]`.
+  if (word.length < 4 || /^[\w.]*[([{]+["'`]/.test(word)) return undefined
+  const endsLine = !/[,;]$/.test(word) && matchAt(AT_LINE_END, text, start + word.length) !== null
+  // To the end of its line, a variable's value is text and no code.
+  if (isVariable && endsLine && !/;\w+=|^[\w.]+[([].*[)\]]$/.test(word)) return secretText(word, start, name, true)
   const value = withoutClosers(word)
-  if (name.kind !== "password" && /[[\]{},;<>]/.test(value)) return undefined
-  const span = secretText(value, start, name)
-  return span && !isCode(value, endsLine && !/[,;]$/.test(word)) ? span : undefined
-}
-
-/** In quotes; or the rest of a line, an element, a cell or a part of a connection string. */
-const WORDS =
-  /(\\*["'])([^"'\\\n]{4,60})\1(?! ?[+.%(?]| if | in )|([^\s"'\\;<|│]{4,40}(?: [^\s"'\\;<|│#]{1,20}){0,5}?)(?= {0,80}(?:$|[\r\n\0|│"]| #|\\[nr]|<\/|;\w))/y
-/** Without quotes, these are code or prose: `form.value`, `userInput`, `db_user`, `see below`. */
-const NAME_OR_PROSE = /^[a-z_]\w*(?:[A-Z]|_[a-z])|\.[A-Za-z_]\w*$|^\D+ \D+$/
-const SECTION = /(?:^|[\n+:-]|\d[:|]?\s)\[[\w. -]{2,40}\]\r?\n/
-
-/** The same where the value is surely the name's own, so that a password may also be plain words. */
-export function settingAt(text: string, at: number, name: Name): Span | undefined {
-  const found = secretAt(text, at, name)
-  if (found || name.kind !== "password") return found
-  const [whole = "", quote = "", quoted, bare = ""] = matchAt(WORDS, text, at) ?? []
-  const inVariable = isVariable(text, at, name)
-  // As in `{ password: "plum", … }`, which is source code.
-  const isField = text[name.end] === ":" && text[at + whole.length] === ","
+  const span = secretText(value, start, name, isVariable)
+  // Plain words must fill their place: up to the end of the line, the next option or the next setting.
+  const fills = endsLine || isVariable || matchAt(BEFORE_SETTING, text, start + value.length)
+  const isName = /^[a-z_]\w*(?:[A-Z]|_[a-z])|[^\w-]/.test(value) || (text.endsWith(" = ", at) && !isInSection(text, at))
+  if (!span || (isCode(value) && (isName || !fills))) return undefined
+  if (looksSecret(value, name.kind)) return span
   // `password = plum` names a variable, unless it stands in a section of an INI file.
-  const isAssigned = text.endsWith(" = ", at) && /^[a-z]{1,9}$/.test(bare)
-  if (isAssigned && !SECTION.test(text.slice(Math.max(0, at - 500), at))) return undefined
-  if (isField || (!inVariable && NAME_OR_PROSE.test(bare))) return undefined
-  // A command may follow `NAME=value`.
-  const value = quoted ?? (inVariable && !name.name.includes(".") ? bare.replace(/ .*/, "") : bare)
-  const span = { start: at + quote.length, end: at + quote.length + value.length, name: name.name }
-  return isChosenPassword(name.name, value, inVariable) ? span : undefined
+  return fills && !value.endsWith("*") && !(isName && /^[a-z]{1,9}$/.test(value)) ? span : undefined
 }
