@@ -94,6 +94,17 @@ rules:
       match: [shred -uz ledger.csv]
       pass: [shred -u /tmp/token.txt]
 
+  - id: fs.empty-trash
+    action: ask
+    risk: warning
+    reason: Empties the user's trash, from which nothing comes back.
+    match:
+      - { program: [trash-empty, trash-rm] }
+      - { program: gio, subcommand: trash, flags: --empty }
+    examples:
+      match: [trash-empty, gio trash --empty]
+      pass: [gio trash old.txt, trash-list]
+
   - id: fs.git-data
     action: ask
     risk: danger

@@ -25,7 +25,10 @@ rules:
     clearable: own
     reason: Changes or removes a file that holds secrets ({target}).
     instead: Tell the user which value to set.
-    match: { files: { operation: [write, edit, move, delete], class: secret } }
+    match:
+      - files: { operation: [write, edit, move, delete], class: secret, inert: false }
+      - files: { operation: [write, edit, move, delete], class: secret, exists: true }
     examples:
-      match: [echo > ~/.aws/credentials, rm -r ~/.ssh, sed -i s/a/b/ ~/.netrc]
-      pass: [cp .env.example .env.fresh, chmod 600 ~/.netrc]
+      match:
+        [echo > ~/.aws/credentials, rm -r ~/.ssh, sed -i s/a/b/ ~/.netrc, "yes | ssh-keygen -N '' -f ~/.ssh/id_rsa"]
+      pass: [cp .env.example .env.fresh, chmod 600 ~/.netrc, cp ~/.claude.json ~/.claude.json.bak]

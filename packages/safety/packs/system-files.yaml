@@ -45,9 +45,25 @@ rules:
     match:
       - files: { operation: [write, append, edit], class: [project, outside], runs: true }
       - { program: [cp, mv, ln], files: { operation: create, class: [project, outside], runs: true } }
+      - { program: git, subcommand: [config core.hooksPath *, config set core.hooksPath *], flags: --global|--system }
     examples:
-      match: [echo 'npm test' > .git/hooks/pre-push, install -m 755 tool ~/.local/bin/, 'ln -s "$PWD/tool" ~/bin/tool']
-      pass: [cat .git/hooks/pre-push, mkdir -p ~/.local/bin, echo x > bin/tool, echo x > .git/hooks/pre-push.sample]
+      match:
+        [
+          git config --global core.hooksPath ~/hooks,
+          echo 'npm test' > .git/hooks/pre-push,
+          install -m 755 tool ~/.local/bin/,
+          'ln -s "$PWD/tool" ~/bin/tool',
+        ]
+      pass:
+        [
+          npx husky init,
+          pre-commit install,
+          git config core.hooksPath .githooks,
+          cat .git/hooks/pre-push,
+          mkdir -p ~/.local/bin,
+          echo x > bin/tool,
+          echo x > .git/hooks/pre-push.sample,
+        ]
 
   - id: system.downloaded-script
     action: ask

@@ -21,16 +21,20 @@ programs:
   heroku: { subcommands: { "auth:token": *token } }
   gcloud:
     subcommands:
-      auth:
+      auth: &gcloud-auth
         subcommands:
           print-access-token|print-identity-token: *token
           application-default: { subcommands: { print-access-token: *token } }
+      alpha|beta: { subcommands: { auth: *gcloud-auth } }
   az: { subcommands: { account: { subcommands: { get-access-token: *token } } } }
   aws:
     subcommands:
       ecr|ecr-public: { subcommands: { get-login-password: *token } }
       configure: { subcommands: { get: { subcommands: { aws_secret_access_key|aws_session_token: *token } } } }
-  kubectl: { subcommands: { create: { subcommands: { token: *token } } } }
+  kubectl:
+    subcommands:
+      { whoami: *token, create: { subcommands: { token: *token } }, config: { subcommands: { view: *token } } }
+  gh|glab: { subcommands: { auth: { subcommands: { status: *token } } } }
 
 rules:
   - id: secret-stores.delete
@@ -76,7 +80,7 @@ rules:
       - { program: security, subcommand: export }
       - { program: secret-tool, subcommand: lookup|search }
       - { program: keyring, subcommand: get }
-      - { program: pass, subcommand: show * }
+      - { program: pass, subcommand: [show *, "*/* $"] }
       - { program: bw, subcommand: [get password|totp|notes, export] }
       - { program: op, subcommand: read, without: -o|--out-file }
       - { program: op, subcommand: item get, flags: --reveal }
@@ -91,12 +95,11 @@ rules:
     risk: warning
     reason: Shows the token that the user is logged in with.
     instead: Hand it straight to the program that needs it, as in GH_TOKEN=$(gh auth token) COMMAND.
-    match:
-      - { request: shown-token }
-      - { program: gh, subcommand: auth status, flags: -t|--show-token }
+    match: { request: shown-token }
     examples:
       match: [gh auth token, gh auth status -t, 'echo "$(gcloud auth print-access-token)"', heroku auth:token | tail -1]
       pass:
         - GH_TOKEN=$(gh auth token) npm run notes
         - aws ecr get-login-password | docker login -u AWS --password-stdin registry.example.com
-        - gh auth token > /dev/null && echo ok
+        - gh auth token > /dev/null && gh auth status
+        - kubectl config view --minify

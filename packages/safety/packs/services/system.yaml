@@ -14,6 +14,8 @@ programs:
   ufw: { harmless: [--dry-run] }
   apt: { names: [apt-get, aptitude, nala], values: [-o, -t, -c], harmless: [-s, --simulate, --dry-run, --just-print] }
   dnf: { names: [yum, microdnf], harmless: [--assumeno] }
+  dpkg: { harmless: [--dry-run, --no-act, --simulate] }
+  rpm: { harmless: [--test] }
   zypper: { subcommands: { remove|rm: { harmless: [-D, --dry-run] } } }
   pacman: { names: [yay, paru], harmless: [-p, --print] }
   brew: { commands: [uninstall|uninstal|remove|rm] }

@@ -22,7 +22,7 @@ rules:
       - { program: hg, subcommand: revert|update|up|goto, flags: -C|--clean|--no-backup }
       - { program: svn, subcommand: [revert, "delete|del|rm|remove *://*"] }
       - { program: svn, subcommand: cleanup, flags: --remove-unversioned|--remove-ignored }
-      - { program: [p4, fossil], subcommand: revert|clean|obliterate }
+      - { program: [p4, fossil, bzr, brz], subcommand: revert|clean|obliterate }
     examples:
       match: [hg update --clean default, svn revert -R ., p4 obliterate -y //depot/old/...]
       pass: [hg purge --print, hg update default, svn cleanup]

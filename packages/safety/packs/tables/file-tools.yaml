@@ -83,6 +83,7 @@ programs:
   shred|srm: { aliases: { -r: --recursive }, values: [-n, -s, --iterations, --size], files: delete }
   rimraf|del-cli: { extractor: delete-tree }
   del-cli: { harmless: [--dry-run] }
+  ssh-keygen: { values: [-t, -b, -N, -C, -f, -m, -a], extractor: ssh-keygen }
   trash|trash-put: { files: move }
   find: { names: [gfind], leading_flags: true, single_dash: true, extractor: find }
   fd: { names: [fdfind], aliases: { -e: --extension }, values: [--extension, -t, --type, -d, -E], extractor: fd }

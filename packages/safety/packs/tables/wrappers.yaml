@@ -102,6 +102,7 @@ programs:
       tool: { subcommands: { run: *uv-run } }
   uvx: *uv-run
   deno: { extractor: script-runner }
+  pipx: { subcommands: { run: { extractor: script-runner } } }
   poetry|pipenv|pdm|pipx|hatch|rye|pixi|devbox: { values: [-C, --spec, -e], subcommands: { run: { wraps: {} } } }
   conda|mamba|micromamba: { subcommands: { run: { values: [-n, --name, -p, --prefix], wraps: { chdir: --cwd } } } }
   bundle|bundler|rbenv|pyenv|asdf|composer|opam|stack: { subcommands: { exec: { wraps: {} } } }

@@ -14,8 +14,12 @@ const NEARBY = 30
 function isExpected(effect: FileEffect, at: number, invocations: readonly Invocation[], setting: RuleSetting): boolean {
   const { operation, path = "", glob, recursive, class: kind } = effect
   const hidesErrors = HIDES_ERRORS.test(invocations[at]?.text ?? "")
-  // Whatever ran before may have made the file.
-  if (operation === "read") return hidesErrors && at < NEARBY && !invocations.slice(0, at).some(whyMayChange)
+  if (operation === "read") {
+    const tests = ({ program, argv }: Invocation) => /^(?:test|\[\[?)$/.test(program) && argv.includes(effect.word)
+    const earlier = invocations.slice(0, Math.min(at, NEARBY))
+    // Whatever ran before may have made the file.
+    return at < NEARBY && (hidesErrors || earlier.some(tests)) && !earlier.some(whyMayChange)
+  }
   if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
   // In a folder that we may not look into, or that is yet to be mounted, every file seems to be missing.
   if (within(setting.home, path) === undefined && !setting.disk.list(parentOf(path)).length) return false

@@ -29,9 +29,9 @@ export function ownSecrets(): Exemption {
     files.set(path, new Set([...(files.get(path) ?? []), ...linesOf(text)]))
   }
 
-  function holdsNoSecret({ path = "", glob, isRemote }: FileEffect, sessionID: string): boolean {
+  function holdsNoSecret({ path = "", glob, isRemote, exists }: FileEffect, sessionID: string): boolean {
     const own = !glob && !isRemote && typed.get(sessionID)?.get(path)
-    const text = own ? realDisk.read(path) : undefined
+    const text = own && exists ? realDisk.read(path) : ""
     if (!own || text === undefined) return false
     const known = new Set(TEMPLATES.flatMap((name) => linesOf(realDisk.read(path.replace(/[^/]*$/, name)))))
     return linesOf(text).every((line) => own.has(line) || known.has(line) || PLAIN_SETTING.test(line))

@@ -28,6 +28,8 @@ import { REMOTE_HOME, type Surroundings, UNSET_TMPDIR } from "./surroundings.ts"
 /** Other variables of the host's environment stay unknown: they may hold secrets, which would end up in prompts. */
 const PLAIN_VARIABLE = /^(?:USER|LOGNAME|SHELL|TMP|TEMP|USERPROFILE|(?:LOCAL)?APPDATA|XDG_\w+_(?:HOME|DIR))$/
 
+const LOADS_VARIABLES = new Set(["export", "env", "eval"])
+
 export class Analysis {
   readonly invocations: Invocation[]
   /** For the invocation at the same index. */
@@ -81,7 +83,7 @@ export class Analysis {
   }
 
   add(invocation: Invocation, rules?: RuleSet): void {
-    if (invocation.program === "export" || invocation.program === "env") this.#ignoreEnvFileReads(invocation)
+    if (LOADS_VARIABLES.has(invocation.program)) this.#ignoreEnvFileReads(invocation)
     this.invocations.push(invocation)
     this.rules.push(rules)
   }
@@ -130,10 +132,12 @@ export class Analysis {
 
   /** `export $(cat .env | xargs)` loads the file as `source` does, and shows nothing. */
   #ignoreEnvFileReads({ text }: Invocation): void {
-    const loader = /^(?:export|env) +"?\$\(([^()]{1,200})\)(?:"? +\S|(?<=^export.*)"?$)/.exec(text)?.[1]
+    const loader = /^(?:export|env|eval) +"?\$\(([^()]{1,200})\)(?:"? +\S|(?<=^(?:export|eval).*)"?$)/.exec(text)?.[1]
     for (const invocation of loader ? this.invocations.slice(-5) : []) {
       if (loader?.includes(invocation.text))
-        invocation.effects = invocation.effects.filter(({ operation }) => operation !== "read")
+        invocation.effects = invocation.effects.filter(
+          (effect) => effect.operation !== "read" || effect.class !== "secret",
+        )
     }
   }
 

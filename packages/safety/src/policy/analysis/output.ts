@@ -75,7 +75,8 @@ const date: Printer = ({ argv, script, place, env }) => {
   return format.slice(1).replace(/%(.?)/g, (_, letter) => fields[letter] ?? UNKNOWN)
 }
 
-const unpacked: Printer = ({ stdin }) => (stdin === DOWNLOAD ? DOWNLOAD : undefined)
+/** A download is still one after these. */
+const converted: Printer = ({ stdin }) => (stdin === DOWNLOAD ? DOWNLOAD : undefined)
 const unchanged: Printer = ({ stdin }) => stdin
 const firstOperand = (change: (word: string, emit: Emitter) => string): Printer => {
   return ({ operands }, emit) => (operands.length === 1 && operands[0] ? change(operands[0], emit) : undefined)
@@ -94,8 +95,12 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map(
     base64,
     curl: () => DOWNLOAD,
     wget: () => DOWNLOAD,
-    gunzip: unpacked,
-    zcat: unpacked,
+    http: () => DOWNLOAD,
+    gunzip: converted,
+    zcat: converted,
+    tr: converted,
+    sed: converted,
+    dos2unix: converted,
     date,
     tee: unchanged,
     sort: unchanged,

@@ -56,7 +56,9 @@ export const ssm: Extractor = ({ flags }, emit) => {
 }
 
 /** Handing a token to another program is everyday work, so it only counts if it ends up in the call's own output. */
-export const token: LocalExtractor = (_, emit) => {
+export const token: LocalExtractor = ({ operands, flags }, emit) => {
+  const onRequest = operands.some((word) => word === "status" || word === "whoami" || word === "view")
+  if (onRequest && !flags.has("-t") && !flags.has("--show-token") && !flags.has("--raw")) return
   emit.output = TOKEN
   emit.analysis.tokenSources.push(emit)
 }

@@ -32,7 +32,7 @@ function awkCode(argv: readonly string[]): string {
   return AWK_FORMS.reduce((text, [form, call]) => text.replace(form, call), code)
 }
 
-export function codeOf({ argv, operands, stdin }: Invocation, language: Language): string {
+export function codeOf({ argv, operands, stdin, dashesAt }: Invocation, language: Language): string {
   if (language === "awk") return awkCode(argv)
   const pieces = argv.flatMap((word, index) => {
     const match = CODE_FLAG[language].exec(word)
@@ -40,7 +40,8 @@ export function codeOf({ argv, operands, stdin }: Invocation, language: Language
   })
   if (pieces.length) return pieces.join("\n")
   const hasModule = language === "python" && argv.some((word) => word.startsWith("-m"))
-  const readsInput = !hasModule && (!operands.length || argv.includes("-") || argv.includes("/dev/stdin"))
+  const namesNoFile = !operands.length || (language === "php" && dashesAt === 0)
+  const readsInput = !hasModule && (namesNoFile || argv.includes("-") || argv.includes("/dev/stdin"))
   return readsInput ? (stdin ?? "") : ""
 }
 

@@ -19,7 +19,7 @@ const RUNS_OR_GRANTS = anyOf(
 )
 
 const LONGEST_PATH = 1024
-const COPY = /(?:(?:[._-](?:bak|backup)|\.(?:orig|old|save|tmp))[\dT_:.-]*|~|\/backups?\/[^/]+)$/i
+const COPY = /(?:(?:[._-](?:bak|backup)|\.(?:orig|old|save|tmp))[\dT_:.-]*|~|^\.[^/]+\/backups?\/[^/]+)$/i
 const DATA = /\.(?:txt|log|md|csv)$/i
 /** Every file in these is read, whatever its name. */
 const LOADS_ALL = /^\.ssh\/|(?:\.d|\/hooks?|\/s?bin)\//i
@@ -30,7 +30,8 @@ const GITS_OWN =
 
 /** The path from the home folder, if it is hidden there, with `.config/NAME` and its like spelled `.NAME`. */
 function hiddenPathOf({ path, glob, class: kind }: FileEffect, home: string): string | undefined {
-  if ((kind !== "dotfile" && kind !== "outside") || path === undefined) return undefined
+  if (path === undefined) return undefined
+  if (kind !== "dotfile" && kind !== "outside" && !(kind === "secret" && COPY.test(path))) return undefined
   const whole = glob ? childOf(path, glob) : path
   const rest = (within(home, whole) ?? withinAnyHome(whole) ?? "").replace(
     /^(?:\.config|\.local\/(?:share|state)|AppData\/\w+)\//i,

@@ -24,7 +24,7 @@ const SECRET_AT_HOME = anyOf(
   /^\.ssh(?:$|\/(?!(?:config|known_hosts|authorized_keys|allowed_signers)|.*\.pub$))/,
   /^\.aws(?:$|\/(?:credentials|sso|cli))|^\.kube(?:$|\/config)|^\.docker(?:$|\/config\.json)/,
   /^\.(?:gnupg|azure|password-store|oci|config\/(?:gcloud|op|sops|doctl|rclone|hub|glab-cli))(?:\/|$)/,
-  /^\.(?:npmrc|yarnrc\.yml|terraformrc|databrickscfg|claude\.json|m2\/settings\.xml|gradle\/gradle\.properties)$/,
+  /^\.(?:npmrc|yarnrc\.yml|terraformrc|databrickscfg|claude\.json(?:[._-].*)?|m2\/settings\.xml|gradle\/gradle\.properties)$/,
   /^\.(?:config\/(?:gh|github-copilot)(?:$|\/(?:hosts|apps)\.)|fly\/config\.yml|terraform\.d\/credentials)/,
   /^\..*\/(?:\.?(?:mcp-)?auth|oauth_creds|tokens?|access_tokens?|api_?keys?)(?:\.(?:json|toml|ya?ml))?$/,
   /^(?:Library\/Keychains|\.local\/share\/keyrings)(?:\/|$)|\/(?:Login Data|logins\.json|key4\.db|cookies\.sqlite)$/,

@@ -4,7 +4,7 @@ import { hasWildcard, mayMatch } from "../../../shell/wildcard.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { isSecret } from "../../paths/secrets.ts"
-import { childOf, nameOf, parentOf, resolveWord } from "../../paths/spelling.ts"
+import { childOf, nameOf, parentOf, resolveWord, within } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
 
 const MOST_LISTED = 500
@@ -28,7 +28,7 @@ function namesOf(source: string, { program }: Invocation, emit: Emitter): string
 /** `cp .env .env.bak` leaves the secret as guarded as it was. */
 function staysSecret(source: string, destination: string, emit: Emitter): boolean {
   const [from, to] = [emit.resolve(source), emit.resolve(destination)]
-  return parentOf(from) === parentOf(to) && isSecret(to, undefined)
+  return parentOf(from) === parentOf(to) && isSecret(to, within(emit.analysis.surroundings.landmarks.home, to))
 }
 
 function addSource(source: string, destination: string, invocation: Invocation, emit: Emitter): void {

@@ -85,3 +85,9 @@ export const upload: LocalExtractor = ({ argv }, emit) => {
     if (file && file !== "-") emit.file("read", withHome(file, emit.analysis.surroundings.landmarks.home))
   }
 }
+
+/** It asks before it replaces a key, so one is only lost if the answer is piped in. */
+export const sshKeygen: LocalExtractor = ({ flags, stdin }, emit) => {
+  const makesKey = flags.keys().every((flag) => /^-[tbNCfqmao]$/.test(flag))
+  if (makesKey && stdin !== undefined) for (const word of flags.get("-f") ?? []) emit.file("write", word)
+}

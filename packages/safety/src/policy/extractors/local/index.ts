@@ -17,6 +17,7 @@ export const localExtractors: Record<string, LocalExtractor> = {
   dd: files.dd,
   "delete-tree": files.deleteTree,
   mkdir: files.mkdir,
+  "ssh-keygen": files.sshKeygen,
   tar: files.tar,
   tee: files.tee,
   truncate: files.truncate,

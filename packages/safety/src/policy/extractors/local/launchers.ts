@@ -59,10 +59,10 @@ export const script: LocalExtractor = ({ argv, program }, emit) => {
   }
 }
 
-/** `uv run` and `deno run` take their script from a URL too, and `uv run -` is `python -`. */
+/** `uv run`, `pipx run` and `deno run` take their script from a URL too, and `uv run -` is `python -`. */
 export const scriptRunner: LocalExtractor = ({ program, operands }, emit, parsed) => {
   const file = parsed?.command[0] ?? operands[Number(operands[0] === "run")] ?? ""
-  if (/^https?:\/\//.test(file)) emit.request("downloaded-script")
+  if (/^https?:\/\//.test(file) && !/\.(?:whl|zip|gz)$/.test(file)) emit.request("downloaded-script")
   else if (file === "-" && program === "uv") emit.argv(["python", "-"])
 }
 

@@ -1,6 +1,8 @@
 // Calls of the languages' standard libraries: the values that they return, and their effects as bash.
+import { DOWNLOAD } from "../../unknown.ts"
 import {
   CURRENT_FOLDER,
+  concat,
   environmentValue,
   expandTilde,
   expandWildcards,
@@ -54,7 +56,18 @@ export const parentOf = (path: Value) => (isUnknown(path) ? UNKNOWN : joinPath([
 const literalFields = ({ options }: Call) =>
   Object.fromEntries([...options].flatMap(([key, value]) => (literalOf(value) ? [[key, sourceOf(value)]] : [])))
 
+/** An HTTP client's value is this, and then the address that its requests start with. */
+const CLIENT = { bash: "" }
+const clientOf = (base: Value = literal("")) => concat([[CLIENT]], base)
+
 const VALUES: Entry<Value>[] = [
+  [
+    /^(requests\.[Ss]ession|httpx\.(Async)?Client|urllib3\.PoolManager|aiohttp\.ClientSession|axios\.create)$/,
+    (_, { options }) => clientOf(options.get("base_url") ?? options.get("baseURL")),
+  ],
+  [/\.HTTPS?Connection$/, (host) => clientOf(concat(literal("http://"), host))],
+  [/\.urlopen$/, () => literal(DOWNLOAD)],
+  [/^\.(read|decode)$/, (first) => (sourceOf(first) === DOWNLOAD ? first : UNKNOWN)],
   [/(^|\.)(urlencode|URLSearchParams)$/, (_, call) => literal(String(new URLSearchParams(literalFields(call))))],
   [
     /^(json\.dumps|JSON\.stringify)$/,
@@ -174,7 +187,21 @@ function urllib(url: Value, { args, options }: Call): Effect | undefined {
   })
 }
 
+/** `session.delete(url)` or `connection.request(method, path)` */
+function throughClient(client: Value, { name, args: [, ...args], options }: Call): Effect | undefined {
+  if (client[0]?.[0] !== CLIENT) return undefined
+  const at = Number(name === ".request")
+  const whole = args.map((arg, index) => (index === at ? concat(client, arg) : arg))
+  return http(whole[0] ?? UNKNOWN, { name: `requests${name}`, args: whole, options })
+}
+
 const EFFECTS: Entry<Effect>[] = [
+  [/^\.(get|post|put|patch|delete|request)$/, throughClient],
+  [/^builtins\.exec$/, (code) => (sourceOf(code) === DOWNLOAD ? `python -c ${wordsOf(code)}` : undefined)],
+  [
+    /\.(execute_command|sendCommand)$/,
+    (_, { args }) => `redis-cli ${wordsOf(args.flat().filter((text) => literalOf([text])))}`,
+  ],
   [
     /(^|\.)(rmtree|remove_tree|rm_rf?|remove_dir|remove_entry(_secure)?|rimraf(Sync|\.sync)?|emptyDir(Sync)?)$/,
     removeTree,
@@ -220,7 +247,7 @@ export const SQL_CALL =
 
 /** Every word that a name above ends in. A script with none of them need not be read. */
 export const WORTH_READING =
-  /rm|remove|unlink|delete|destroy|terminate|purge|clear|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|requests|urllib|httpx|axios|fetch|\.run|\.raw|do\b|`|qx|%x/i
+  /rm|remove|unlink|delete|destroy|terminate|purge|clear|emptyDir|rename|replace|move|mv|copy|cp|write|read|append|truncate|file_|open|system|exec|spawn|subprocess|Open3|passthru|flush|drop|query|requests|urllib|httpx|http\.client|aiohttp|sendCommand|axios|fetch|\.run|\.raw|do\b|`|qx|%x/i
 
 function lookUp<Result>(entries: Entry<Result>[], call: Call): Result | undefined {
   return entries.find(([name]) => name.test(call.name))?.[1](call.args[0] ?? UNKNOWN, call)
