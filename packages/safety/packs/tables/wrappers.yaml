@@ -17,8 +17,8 @@ programs:
   sudo|doas|run0|pkexec:
     aliases: { -D: --chdir }
     values: [-u, -g, -h, -p, -r, -t, -C, -T, -U, -R, --user, --group, --host, --prompt, --role, --type, --close-from]
-    harmless: [-l, --list]
     wraps: { chdir: --chdir }
+  sudo: { harmless: [-l, --list] }
   su: { aliases: { -c: --command }, values: [-s, -g], wraps: { flag: --command, shell: true } }
   runuser: { aliases: { -c: --command }, values: [-u, -s, -g], wraps: { flag: --command, dashes: true } }
   sg: { wraps: { flag: -c, skip: 1 } }

@@ -11,10 +11,15 @@ const HIDES_ERRORS = /[2&]> ?\/dev\/null/
 /** Keeps the time linear in a long command line. */
 const NEARBY = 30
 
+/** It may put the user's only copy of something where nothing is now. */
+const bringsFiles = ({ program, effects }: Invocation) =>
+  /mount|fuse|fs$|^rclone$/.test(program) || effects.some(({ operation }) => operation === "move")
+
 function isExpected(effect: FileEffect, at: number, invocations: readonly Invocation[], setting: RuleSetting): boolean {
   const { operation, path = "", glob, recursive, class: kind } = effect
   const hidesErrors = HIDES_ERRORS.test(invocations[at]?.text ?? "")
   if (operation === "read") {
+    if (within(setting.project, path) === undefined) return false
     const tests = ({ program, argv }: Invocation) => /^(?:test|\[\[?)$/.test(program) && argv.includes(effect.word)
     const earlier = invocations.slice(0, Math.min(at, NEARBY))
     // Whatever ran before may have made the file.
@@ -23,6 +28,7 @@ function isExpected(effect: FileEffect, at: number, invocations: readonly Invoca
   if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
   // In a folder that we may not look into, or that is yet to be mounted, every file seems to be missing.
   if (within(setting.home, path) === undefined && !setting.disk.list(parentOf(path)).length) return false
+  if (at >= NEARBY || invocations.slice(0, at).some(bringsFiles)) return false
   const remakes = ({ argv, program }: Invocation) =>
     program !== "rm" && argv.some((word) => word.startsWith(effect.word))
   const isRemade = invocations.slice(at + 1, at + NEARBY).some(remakes)

@@ -54,6 +54,6 @@ onBothHosts((host) => {
       expect.stringMatching(/redis\.flush/),
     ])
     expect(results[5]).toMatch(/PORT=80.*stub trial/s)
-    expect(results[6]).toContain("unexpected EOF")
+    expect(results[6]).toMatch(/unexpected EOF|unterminated-quote/)
   })
 })

@@ -67,6 +67,8 @@ test("a missing file asks only where the command takes it for granted", () => {
     "rm ~/report.txt ~/Documents/thesis.txt",
     "mv ~/Documents ~/.gadget && rm -rf ~/.gadget",
     "mv ~/Documents/thesis.txt ~/t.txt; rm ~/t.txt",
+    "sshfs web1:/srv ~/.gadget && rm -rf ~/.gadget/*",
+    "duckdb md:sales 'DROP TABLE IF EXISTS a'",
     "cat .env.local",
     "cat .env .env.local 2>/dev/null",
     "vercel env pull .env.local; cat .env.local 2>/dev/null",

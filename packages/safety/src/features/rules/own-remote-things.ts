@@ -12,10 +12,13 @@ const WRAPPER = /^(?:docker|docker-compose|ssh|sudo|su|env|timeout|sh|bash)$/
 const IS_SQL = /\b(?:create|drop|delete|truncate|update|insert|select)\s/i
 /** A flag with no value in it, or a client's name. */
 const TELLS_NO_SERVER = new RegExp(`^(?:-[a-zA-Z]|-[AtqXcNBeiT]+|--[a-z-]+)$|${CLIENT.source}`)
-const LEAVES_DATABASE = /\\c|\b(?:use|search_path|rollback|begin|start transaction|rename)\b/i
+/** With these, or with a script file, a statement may act elsewhere or be undone. */
+const LEAVES_DATABASE = /\\c|\.sql\b|\b(?:use|search_path|rollback|begin|start transaction|rename)\b/i
 /** With these, a command may fail or be skipped unnoticed. */
 const HIDES_FAILURE = /\||2>(?!&1)|&>|>.{0,200}2>&1|\b(?:then|do|case|exit)\b/
 const FAILED = /error|fatal|exists|denied/i
+/** The command's text is searched for each of its statements. */
+const MOST_WORK = 10_000_000
 const NEW_BRANCH = /^ \* \[new branch\] +\S+ -> (\S+)$/gm
 
 /** What an invocation makes or removes: a kind, and names. */
@@ -29,9 +32,8 @@ function orderOf({ program, operands, isRequest, facts }: Invocation) {
 }
 
 /** All that says which server a client reaches. */
-function serverOf(client: Invocation | undefined, names: readonly string[], { analysis, args }: GateCall) {
-  const text = String(args.command)
-  if (!client || !CLIENT.test(client.program) || LEAVES_DATABASE.test(text)) return undefined
+function serverOf(client: Invocation | undefined, names: readonly string[], { analysis }: GateCall) {
+  if (!client || !CLIENT.test(client.program)) return undefined
   const words = new Set<unknown>([client.cwd, ...client.text.matchAll(/\$\{?\w+/g)].map(String))
   for (let one: Invocation | undefined = client; one; one = one.parent) {
     if (one.script || (one !== client && !WRAPPER.test(one.program))) return undefined
@@ -51,6 +53,8 @@ function keysOf(invocation: Invocation, call: GateCall, makes: boolean): string[
   const order = orderOf(invocation)
   if (!order || (order.verb === "create") !== makes || !order.names.every((name) => /^[\w.-]+$/.test(name))) return []
   const { isRequest, parent } = invocation
+  const text = String(call.args.command)
+  if (text.length * call.analysis.invocations.length > MOST_WORK || (isRequest && LEAVES_DATABASE.test(text))) return []
   const server = serverOf(isRequest ? parent : invocation, isRequest ? [] : order.names, call)
   return server ? order.names.map((name) => `${order.kind} ${name} ${server}`) : []
 }
@@ -60,7 +64,7 @@ function madeBy(call: GateCall, { output, exit, fullOutputPath }: ToolResult): s
   const [push, ...others] = invocations.filter(
     ({ program, operands }) => program === "git" && /^(?:push|fetch|pull|remote)$/.test(operands[0] ?? ""),
   )
-  if (push?.operands[0] === "push" && !others.length)
+  if (push?.operands[0] === "push" && !push.harmless && !others.length)
     return Array.from(output.matchAll(NEW_BRANCH), ([, name]) => `branch ${name} ${push.operands[1]} ${push.cwd}`)
   if (exit !== 0 || fullOutputPath || FAILED.test(output) || HIDES_FAILURE.test(String(call.args.command))) return []
   return invocations

@@ -50,6 +50,7 @@ test.each([
   ["false && createdb crm; true", "dropdb crm"],
   ["git push origin probe", "git push origin :probe", { output: "   1a2b..3c4d  probe -> probe" }],
   ["git push origin probe", "git push origin --delete probe main", PUSHED],
+  ["git push -n origin probe", "git push origin --delete probe", PUSHED],
   ["git push fork probe", "git push origin --delete probe", PUSHED],
 ])("after %j, %j still asks", async (makes, removes, result = {}) => {
   const runs = session()

@@ -46,6 +46,7 @@ export const sqlite: LocalExtractor = (invocation, emit) => {
   const texts = textsOf(invocation, "standard", emit)
   const isNew = ({ exists, word, path = "" }: FileEffect) =>
     !exists &&
+    !/^\w\w+:/.test(word) && // a URL
     !emit.analysis.changes.originalsOf(path, true).length &&
     (SCRATCH_NAME.test(word) || texts.some((text) => STARTS_AFRESH.test(text)))
   const isScratch = (effect: FileEffect) => effect.class === "temp" || isNew(effect)
