@@ -9,12 +9,25 @@ const FROM_ENVIRONMENT = random(20, "environment")
 const TOKEN = githubToken()
 const KEY = privateKey()
 const SETTINGS = `port = 1\ntoken = ${TOKEN}\n`
+/** Two states of each meter. */
+const METERS = {
+  rsync: [
+    "         32,768   1%    0.00kB/s    0:00:00  ",
+    "      3,000,000 100%    1.00MB/s    0:00:02 (xfr#1, to-chk=0/1)",
+  ],
+  curl: [
+    "  0     0    0     0    0     0      0      0 --:--:-- --:--:-- --:--:--     0",
+    "100 2929k  100 2929k    0     0  1734k      0  0:00:01  0:00:01 --:--:-- 1735k",
+  ],
+}
+const DRAWN = [["db", ":5432", "/app"], ["disk 40%", "memory 80%"], ["sda1 40%", "sda2 80%"], METERS.rsync, METERS.curl]
 
 const files = {
+  "project/meters.sh": `cat <<'END'\n${DRAWN.map((states) => states.join("\r")).join("\n")}\nEND\n`,
   "project/packages/api/.env": `\ufeffexport DB_PASSWORD="${PASSWORD}"\r\nPORT=3000\r\n`,
   "project/notes.txt": `\x1b[1mlogin\x1b[0m with ${PASSWORD} or ${TOKEN}\n`,
   "project/fixture.txt": KEY,
-  "project/build.sh": `seq -f 'compiling unit %g' 7000; echo 'error: rejected ${TOKEN}'; seq -f 'linking unit %g' 43000`,
+  "project/build.sh": `seq -f 'compiling unit %g' 7000; echo 'error: rejected ${TOKEN}'; seq -f 'checking unit %g' 20; echo './main.go:3:2: undefined: x'; seq -f 'linking unit %g' 43000`,
   ...Object.fromEntries(["write", "edit", "patch"].map((name) => [`project/${name}.toml`, SETTINGS])),
 }
 const mcp = { ci: { type: "local", command: [process.execPath, join(import.meta.dir, "mcp-server.ts")] } }
@@ -39,8 +52,8 @@ onBothHosts((host) => {
 
   test("tokens are removed from the stored reply, however they are split", async () => {
     const session = await server.session()
-    await session.prompt([{ text: ["Keep `<|im_end|>`.<|im", "_end|> Done.<", "/s", ">"] }])
-    expect(await session.replies()).toEqual(["Keep `<|im_end|>`. Done."])
+    await session.prompt([{ text: ["Keep `<|im_end|>`.<|im", "_end|> Or «<|eot_id|>». Done.<", "/s", ">"] }])
+    expect(await session.replies()).toEqual(["Keep `<|im_end|>`. Or «<|eot_id|>». Done."])
   })
 
   test("a tool call written as text is answered three times", async () => {
@@ -58,11 +71,30 @@ onBothHosts((host) => {
   test("tokens in a call's arguments are repaired, and one in its name is explained", async () => {
     const { requests, prompts } = await turn([
       bash("touch repaired<|call|>"),
+      bash("touch before-break<|im_end|>\n"),
+      bash("touch no-bars<end_of_turn>"),
       call("read<|channel|>commentary", {}),
       bash("true"),
     ])
-    expect([server.exists("repaired"), prompts]).toEqual([true, []])
+    expect([["repaired", "before-break", "no-bars"].filter((name) => !server.exists(name)), prompts]).toEqual([[], []])
     expect(requests.at(-1).raw).toContain("its tool's name held the control token <|channel|>")
+  })
+
+  test.if(host.major === 1)("a token in a nested argument is repaired", async () => {
+    const todos = [{ content: '<|"|>Ship it<|"|>', status: "pending", priority: "high" }]
+    const { results } = await turn([call("todowrite", { todos })])
+    expect(results[0]).toContain('"Ship it"')
+  })
+
+  test("only what is plainly a redraw goes", async () => {
+    const { results } = await turn([bash("sh meters.sh")])
+    expect(results[0].trim().split("\n")).toEqual([
+      "db␍:5432␍/app",
+      "disk 40%␍memory 80%",
+      "sda1 40%␍sda2 80%",
+      `${METERS.rsync[1]} [1 redraw left out]`,
+      `${METERS.curl[1]} [1 redraw left out]`,
+    ])
   })
 
   test("noise collapses in a command's output, and stays in a read", async () => {
@@ -77,7 +109,9 @@ onBothHosts((host) => {
   test("an early error in 50,000 lines reaches the model, masked, with the tail and the path", async () => {
     const seen = await turn([bash("sh build.sh")])
     const [output] = seen.results
-    expect(output).toMatch(/^compiling unit 1\n.*unit 7000\nerror: rejected \[masked.*linking unit 43000\n/s)
+    expect(output).toMatch(
+      /^compiling unit 1\n.*unit 7000\nerror: rejected \[masked.*main\.go:3:2.*linking unit 43000\n/s,
+    )
     expect(Buffer.byteLength(output)).toBeLessThan(51_200)
     expect(readFileSync(/Saved text: (.*)\]/.exec(output)[1], "utf8").split("\n")).toContain("linking unit 43000")
     expectMasked(seen)

@@ -17,11 +17,11 @@ const ROW_CHANGE = code(String.raw`(\n|CSI\d{0,4}[ABEF])`)
 const MOVES_UP = code(String.raw`CSI\d{0,4}[AF]`)
 const ERASES_ROW = code("CSI2K")
 /** A spinner's last frame, or the first strike of a letter that is printed twice to look bold or underlined. */
-const STRUCK_OVER = /[|/\\_-][\b]|(.)[\b](?=\1)/g
+const STRUCK_OVER = /[|/\\_-][\b]|([^\b])[\b](?=\1)/g
 
 /** A percentage, a fraction, a bar, a spinner, a size, or times as in curl's meter. */
 const PROGRESS =
-  /\d ?%|(?<![\d/])\d{1,9} ?\/ ?\d{1,9}(?![\d/])|[#=█-▏━]{3}|[⠀-⣿]|\d ?[kKMG]i?B\b|\d:\d\d:\d\d$|:[\d-]{2} {1,2}[\d-]{1,2}:[\d-]{2}:/
+  /\d ?%|(?<![\d/])(?!0\d)\d{1,9} ?\/ ?\d{1,9}(?![\d/])|[#=█-▏━]{3}|[⠀-⣿]|\d ?[kKMG]i?B\b|\d:\d\d:\d\d$|:[\d-]{2} {1,2}[\d-]{1,2}:[\d-]{2}:/
 /** A comma between thousands does not count. */
 const ROW_OF_DATA = /\t|;\S|,(?!(?<=\d,)\d{3})\S/
 /** Shows a carriage return that is part of the data, such as one from a file with Windows line ends. */
@@ -33,8 +33,11 @@ export function hasTerminalCodes(text: string): boolean {
 
 const plain = (text: string) => text.replace(ESCAPE_CODE, "")
 const isProgress = (text: string) => PROGRESS.test(text) && !ROW_OF_DATA.test(text)
-/** The letters before the first figure. */
-const labelOf = (text: string) => text.split(/\d/, 1).join("").replace(/\P{L}/gu, "")
+/** The letters before the first figure, and that figure if it is a part of the name: `shard 2:`, `sda1`. */
+function labelOf(text: string): string {
+  const [, words = "", number = ""] = /^(\D*)((?<=\p{L})\d+(?= )|(?<=\p{L} ?)\d+(?=: ))?/u.exec(text) ?? []
+  return words.replace(/\P{L}/gu, "") + number
+}
 
 /** `disk 40%` and then `memory 80%` are two facts, so the label must stay the same. */
 const isNextState = (last: string, next: string) =>

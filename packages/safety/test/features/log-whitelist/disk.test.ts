@@ -76,6 +76,15 @@ test("one huge output is cut to its end, and the others stay", async () => {
   expect(LOG).toEndWith(read("shell/p/huge.out"))
 })
 
+test("several large outputs in use are cut to fit, and the others stay", async () => {
+  store({ "tool-output/a": "x".repeat(100_000), "tool-output/b": "x".repeat(100_000) })
+  const recent = ["c", "d", "e"].map((name) => `tool-output/${name}`)
+  writeFiles(hostDataFolder(), Object.fromEntries(recent.map((path) => [path, LOG.slice(-450_000)])))
+  await round({ max_tool_output_mb: 1 })
+  expect(readdirSync(inData("tool-output"))).toHaveLength(5)
+  for (const path of recent) expect(read(path).length).toBeWithin(260_000, 267_000)
+})
+
 test("no symlink is followed, and the database and snapshots are only reported", async () => {
   store({
     "opencode.db": LOG,

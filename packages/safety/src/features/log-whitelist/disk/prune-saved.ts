@@ -27,25 +27,38 @@ async function openFiles(folders: string[]): Promise<string[]> {
   return (await Promise.all(listings)).flatMap((listing) => listing.split("\n").map((line) => line.slice(1)))
 }
 
-/** An output that takes over half of the quota is cut to its end, so that it does not push out all the others. */
-async function cutHugeFiles(files: StoredFile[], quota: number): Promise<void> {
-  for (const { path, size } of files) if (size > quota / 2) await keepTail(path, Math.floor(quota / 4))
+/** Cuts the largest files to their ends, at one length, so that together they fit into `room`. */
+async function cutToFit(files: StoredFile[], room: number): Promise<void> {
+  let left = room
+  for (const [index, { path, size }] of files.toSorted((a, b) => a.size - b.size).entries()) {
+    const share = Math.floor(left / (files.length - index))
+    if (size > share) await keepTail(path, share)
+    left -= Math.min(size, share)
+  }
 }
 
 /** Gives the number of bytes freed. */
 export async function pruneSaved(folders: string[], quota: number): Promise<number> {
   const before = await newestFirst(folders)
   if (totalSize(before) <= quota) return 0
-  await cutHugeFiles(before, quota)
-  const files = await newestFirst(folders)
-  const excess = totalSize(files) - quota
-  const open = new Set(excess > 0 ? await openFiles(folders) : [])
-  let freed = 0
-  for (const { path, size, modifiedMs } of files.reverse()) {
-    if (freed >= excess || Date.now() - modifiedMs < IN_USE_MS) break
-    if (open.has(await realpath(path).catch(() => path))) continue
-    await rm(path, { force: true })
-    freed += size
+  // Neither one huge output, nor those that cannot be deleted, may push out all the others.
+  for (const file of before) if (file.size > quota / 2) await cutToFit([file], quota / 4)
+  const open = new Set(await openFiles(folders))
+  const inUse = new Set<string>()
+  for (const { path, modifiedMs } of before) {
+    if (Date.now() - modifiedMs < IN_USE_MS || open.has(await realpath(path).catch(() => path))) inUse.add(path)
   }
-  return freed + totalSize(before) - totalSize(files)
+  const cut = await newestFirst(folders)
+  const kept = cut.filter(({ path }) => inUse.has(path))
+  if (totalSize(kept) > quota) await cutToFit(kept, Math.max(quota / 2, quota - totalSize(cut) + totalSize(kept)))
+
+  const files = await newestFirst(folders)
+  let size = totalSize(files)
+  for (const file of files.reverse()) {
+    if (size <= quota || Date.now() - file.modifiedMs < IN_USE_MS) break
+    if (inUse.has(file.path)) continue
+    await rm(file.path, { force: true })
+    size -= file.size
+  }
+  return totalSize(before) - size
 }
