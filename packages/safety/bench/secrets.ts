@@ -14,7 +14,7 @@ import { freshHome, removeScratch, scratchFolder } from "../test/support/scratch
 import { formatMs } from "./measure.ts"
 import { readTrajectories } from "./trajectories.ts"
 
-const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|html|css|py|sh|[ch]|cpp|txt)$/
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|html|css|py|go|rb|php|java|rs|sh|[ch]|cpp|txt)$/
 /** A piece of a secret that is this long counts as a leak. */
 const LEAKED_PIECE = 6
 /** The most that OpenCode passes on from one call. */

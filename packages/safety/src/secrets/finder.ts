@@ -6,7 +6,7 @@ import type { KnownValues } from "./known-values.ts"
 import type { KnownWords } from "./known-words.ts"
 import { MASK, MASK_WORD } from "./mask-text.ts"
 import { findNamedValues } from "./named/index.ts"
-import { findRecordSecrets } from "./named/records.ts"
+import { findRecordSecrets, RECORD_HINTS } from "./named/records.ts"
 import { findInSqlRows, SQL_HINTS } from "./named/sql-rows.ts"
 import { NAME_HINTS } from "./names.ts"
 import { findPrivateKeys } from "./private-keys.ts"
@@ -20,7 +20,7 @@ import { findUrlPasswords } from "./url-passwords.ts"
 export type Finder = (text: string) => Span[]
 
 /** One pass over a text serves all the searches that start from a word. */
-const HINTS = new Keywords([...NAME_HINTS, ...SQL_HINTS, ...COMMAND_STARTS.words])
+const HINTS = new Keywords([...NAME_HINTS, ...SQL_HINTS, ...RECORD_HINTS, ...COMMAND_STARTS.words])
 
 function userFinder({ pattern, action, id }: OutputPattern, index: number): Finder {
   const compiled = compilePattern(pattern)
@@ -65,6 +65,7 @@ const outsideExamples = (text: string, spans: Span[]) => spans.filter(({ start }
 function combined(finders: Finder[], patterns: Finder[], settings: SecretSettings): Finder {
   const findPlain: Finder = (text) => {
     const spans = finders.flatMap((find) => find(text))
+    if (!spans.length && !patterns.length) return spans
     // A value that is spared under one name is not masked under another, unless by the user's own pattern.
     const sparedAt = new Set(spans.filter(({ name }) => isSpared(name, settings)).map(({ start }) => start))
     const own = patterns.flatMap((find) => find(text)).filter(({ name }) => !isSpared(name, settings))
@@ -79,10 +80,11 @@ export function createFinders(settings: SecretSettings, values: KnownValues, wor
   const findKnown: Finder = (text) => values.find(text)
   const findByPlace: Finder = (text) => {
     const hints = HINTS.positionsIn(text)
+    if (!hints.length) return []
     return [
       ...findNamedValues(text, hints, words),
       ...findInSqlRows(text, hints),
-      ...findRecordSecrets(text),
+      ...findRecordSecrets(text, hints),
       ...findQuotedCommands(text, hints),
     ]
   }

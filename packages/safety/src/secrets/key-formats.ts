@@ -77,6 +77,8 @@ const anyOf = (table: Record<string, RegExp>) =>
 const ANY_FORMAT = anyOf(FORMATS)
 const ANY_INTRODUCED = anyOf(INTRODUCED)
 
+/** Most long words are paths and names, which have neither digits among letters nor capitals close together. */
+const MAY_HOLD_KEY = /\d[A-Za-z\d]{3}|[A-Za-z\d]{3}\d[A-Za-z]|[A-Z][a-z]?[A-Z]/
 const SHORTEST_KEY = 20
 const LONGEST_INTRODUCTION = 28
 const isKeyCharacter = characterTest(/[\w.+/=:~-]/)
@@ -106,6 +108,7 @@ export function findKeyFormats(text: string): Span[] {
   const spans: Span[] = []
   forEachLongWord(text, (start, end) => {
     const word = text.slice(start, end)
+    if (!MAY_HOLD_KEY.test(word)) return
     for (let match = ANY_FORMAT.exec(word); match; match = ANY_FORMAT.exec(word)) {
       const [key, at] = [match[0], start + match.index]
       if (!startsWord(text, at) || isPlaceholder(key) || /[-_]your[-_]/i.test(key)) continue

@@ -17,7 +17,7 @@ const STATEMENT = String.raw`(?:[A-Za-z]{3,8} [\w*]|db\.|FLUSH|flush)`
 /** How programs' names start, and what comes right before the password among their arguments. */
 const CLIENTS: [programs: string, before: string][] = [
   ["mysql|mariadb", String.raw`\s-p|\spassword `],
-  ["sqlcmd|bcp|osql|isql|tsql|sqsh|mssql-cli|mosquitto_", String.raw`\s-P ?`],
+  ["sqlcmd|bcp|osql|isql|tsql|sqsh|mssql-cli|mosquitto_", String.raw`\s(?:-P ?|/P )`],
   ["sqlcmd", String.raw`\s-[zZ] ?`],
   ["mysqlsh", String.raw`\s\w+:(?=[^\s/]+@)`],
   [
@@ -55,9 +55,9 @@ const SQL = [
 
 /** Too broad for output, where names and looks decide. In our own prompts a needless mask costs little. */
 const SETTINGS = [
-  String.raw`(?:password\d?|passwd|passphrase|pwd|_pass|_auth|secret|token|(?:api|access|secret)[_-]?key)(?:=|\\?["']?\s?(?::|=) ?${QUOTE})`,
+  String.raw`(?:password\d?|passwd|passphrase|pwd|_pass|_auth|secret|token|(?:api|access|secret)[_-]?key)(?:=|\\?["']?\s?(?::=?|=) ?${QUOTE})`,
   String.raw`\s--?(?:[\w.-]{0,30}(?:password|passwd|token|secret|(?:api|access)-?key)\d?|pass|pwd?)[= ]`,
-  String.raw`\bconn(?:ect)? \w+/(?=\S+@)|\bcrypt\(${QUOTE}|\bsecret ${QUOTE}|set-initial-password `,
+  String.raw`\bconn(?:ect)? \w+/(?=\S+@)|\bconnect to \w+ user \w+ using |\bcrypt\(${QUOTE}|\bsecret ${QUOTE}|set-initial-password `,
   String.raw`${ASKS_FOR_PASSWORD}[^|;&\n<]{0,200}<<< ?`,
   "(?:requirepass|masterauth) |pragma (?:re)?key ?= ?",
   // Any other client: what follows the user's name, unless it is a port or a path.

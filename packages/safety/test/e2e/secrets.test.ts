@@ -8,7 +8,34 @@ const [PASSWORD, SIGNING, REFRESH, BARE] = ["db", "signing", "refresh", "bare"].
 const VARIABLES = `region      = "north"\ndb_password = "${PASSWORD}"\n`
 const SOURCE = 'const accessToken = load("argon2")\nconst password = hash(input)\n'
 
+/** Each layout with a value of its own, so that none is found only because another was. */
+const LAYOUTS = [
+  ["    stats auth §", "ada:damson"],
+  ["Password for the [elastic] user successfully reset.\nNew value: §", random(20, "elastic")],
+  ["url = postgres://ada:§@db/shop", "q7/Zk2+x9Lw"],
+  ["echo § | docker login -u ada --password-stdin", "Plum#Tree42"],
+  ["BACKUP_PASSPHRASE=§", "quince medlar rowan"],
+  ["level=info token=§ host=db", random(12, "short")],
+  ["level=info password=§ host=db", "k9(Qz]xW2{7b"],
+  ["{ user: 'ada', password: '§', port: 1 }", "greengage"],
+  ["CARD_PIN=§", "839201"],
+  ["CREATE TABLE people (id int, password text);\nINSERT INTO people VALUES (1,'§');", "Sloe2031!"],
+  ["COPY public.apps (id, api_key) FROM stdin;\n1\t§", random(24, "copy")],
+  ["id|name|password\n1||§", "Rowan2031!"],
+  ['["db_password"]=>\n  string(11) "§"', "Medlar2031!"],
+  ['[api_keys]\nmaps = "§"', random(24, "group")],
+  ["TRACE_HEADERS=x-team=§,x-dataset=shop", random(22, "headers")],
+  ["ALERT_WEBHOOK_URL=https://chat.example/hooks/§", random(26, "hook")],
+  ["{&quot;apiKey&quot;:&quot;§&quot;}", random(32, "html")],
+  ['"type": "random_password",\n"result": "§",', random(16, "terraform")],
+  ["kind: Secret\nstringData:\n  owner: §", "Quince2031!"],
+]
+const NOTES = `${LAYOUTS.map(([layout, value]) => layout.replace("§", value)).join("\n\n")}\n`
+
 const files = {
+  "project/notes.txt": NOTES,
+  "project/connect.py": `connect("db", "${random(24, "group")}")\n`,
+  "project/run/db_password": "bullace\n",
   "project/.env": "VITE_TOKEN_KEY=accessToken\nPASSWORD_HASHER=argon2\n",
   "project/terraform.tfvars": VARIABLES,
   "project/login.ts": SOURCE,
@@ -40,6 +67,20 @@ onBothHosts((host) => {
     expect(server.read("terraform.tfvars")).toBe(VARIABLES.replace("north", "south"))
   })
 
+  test("values are masked in any layout, and then where they stand bare, and all are put back", async () => {
+    const rewrite = (filePath) => [
+      bash(`cat ${filePath}`),
+      ({ results }) =>
+        call("write", { filePath, content: `# new\n${results.at(-1).replace(/\[Secrets above.*/s, "")}` }),
+    ]
+    const paths = ["notes.txt", "connect.py", "run/db_password"]
+    const { requests, results } = await turn([...paths.flatMap(rewrite), bash("true")])
+    expect(results[0].replace(/\[masked:[^\]]+\]/g, "§")).toStartWith(LAYOUTS.map(([layout]) => layout).join("\n\n"))
+    const sent = requests.map(({ raw }) => raw).join()
+    expect([...LAYOUTS.map(([, value]) => value), "bullace"].filter((value) => sent.includes(value))).toEqual([])
+    for (const path of paths) expect(server.read(path)).toBe(`# new\n${files[`project/${path}`]}`)
+  })
+
   test("words from .env stay in source, and masked history is the same in each request", async () => {
     const seen = await turn([bash("cat login.ts"), bash("true")], { files: [`${server.project}/cloud.json`] })
     expectHidden(seen)
@@ -51,15 +92,21 @@ onBothHosts((host) => {
 
   test("with mask_secrets off the model reads a secret, and the prompt and the log still hide a password", async () => {
     server.writeConfig("rules", "mask_secrets: false")
-    const seen = await turn([bash("cat run/api_token"), bash("./sqlcmd -U sa -P plum2Tree -Q 'drop database shop'")], {
-      answer: "no",
-    })
+    const seen = await turn(
+      [
+        bash("cat run/api_token"),
+        bash("echo plum2Tree | ./kinit && ./sqlcmd -U sa -P plum3Tree -Q 'drop database shop'"),
+      ],
+      {
+        answer: "no",
+      },
+    )
     server.writeConfig("rules", "")
     expect(seen.results[0]).toContain(BARE)
     const [log] = globSync(join(server.root, "home/.local/state/SFFMC/*/audit/*"))
     for (const text of [seen.prompts.join(), readFileSync(log, "utf8")]) {
       expect(text).toContain("-P [masked:password:")
-      expect(text).not.toContain("plum2Tree")
+      expect(text).not.toMatch(/plum\dTree/)
     }
   })
 })

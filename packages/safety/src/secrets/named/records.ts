@@ -1,22 +1,32 @@
 // Records in which a secret's own field has no telling name.
 import { looksSecret } from "../shapes.ts"
-import { positionsOf, type Span } from "../span.ts"
+import { matchAt, type Span } from "../span.ts"
 
-const TERRAFORM_PASSWORD = /random_password"[\s\S]{0,1200}?"result": "((?:[^"\\\n]|\\.){1,400})/g
-/** After its id, in the text output of AWS's command line and in the CSV file from its console. A session token may follow. */
-const AWS_SECRET = /A[KS]IA\w{16}[\w\t:+.-]{0,40}?[\t,]([A-Za-z\d+/]{40}(?!\w)(?:\t[A-Za-z\d+/]{100,}=*)?)/g
+export const RECORD_HINTS = ["akia", "asia"]
 
-/** `pattern` ends with the secret. */
-function secretsAt(pattern: RegExp, text: string, name: string): Span[] {
-  const spans: Span[] = []
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const [value, end] = [match[1] ?? "", pattern.lastIndex]
-    if (looksSecret(value, "password")) spans.push({ start: end - value.length, end, name })
+/** Each is tried where a hint starts, and ends with the secret. */
+const RECORD = new RegExp(
+  [
+    /(?<=random_)password"[\s\S]{0,1200}?"result": "((?:[^"\\\n]|\\.){1,400})/,
+    // After its id, in the text output of AWS's command line and in its console's CSV file. A session token may follow.
+    /A[KS]IA\w{16}[\w\t:+.-]{0,40}?[\t,]([A-Za-z\d+/]{40}(?!\w)(?:\t[A-Za-z\d+/]{100,}=*)?)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "y",
+)
+
+function secretInRecord(text: string, at: number): Span[] {
+  const [, password, awsKey, value = password ?? awsKey ?? ""] = matchAt(RECORD, text, at) ?? []
+  const span = {
+    start: RECORD.lastIndex - value.length,
+    end: RECORD.lastIndex,
+    name: awsKey ? "aws-secret-key" : "password",
   }
-  return spans
+  return looksSecret(value, "password") ? [span] : []
 }
 
-const KIND = /kind"?: "?Secret\b/
+const KIND = /(?<=kind"?: "?)Secret\b/y
 const DATA = /\b(?:data|(stringData))"?:(?: \{)?\r?\n/g
 const ENTRY = /[^\n]{0,300}? {2}"?([\w.-]{1,253})"?: ["']?([^\s"']*)([^\n]*)\n?/y
 
@@ -25,8 +35,6 @@ const isBase64 = (value: string) => /^(?![a-z]+$|\d+$)[A-Za-z\d+/=]{8,}$/.test(v
 
 /** Every value in a Kubernetes Secret's `data` or `stringData`. */
 function secretData(text: string): Span[] {
-  const isSecret = (at: number) => KIND.test(text.slice(Math.max(0, at - 8), at + 7))
-  if (!positionsOf("Secret", text).some(isSecret)) return []
   const spans: Span[] = []
   DATA.lastIndex = 0
   for (let data = DATA.exec(text); data; data = DATA.exec(text)) {
@@ -43,8 +51,8 @@ function secretData(text: string): Span[] {
   return spans
 }
 
-export const findRecordSecrets = (text: string): Span[] => [
-  ...secretData(text),
-  ...secretsAt(TERRAFORM_PASSWORD, text, "password"),
-  ...secretsAt(AWS_SECRET, text, "aws-secret-key"),
+/** `hints` holds every place where "pass", "secret" or one of `RECORD_HINTS` starts. */
+export const findRecordSecrets = (text: string, hints: number[]): Span[] => [
+  ...(hints.some((at) => matchAt(KIND, text, at)) ? secretData(text) : []),
+  ...hints.filter((at) => matchAt(RECORD, text, at)).flatMap((at) => secretInRecord(text, at)),
 ]
