@@ -35,6 +35,21 @@ test("commits that only the reflog held come back as a branch", async () => {
   expect(sh("git log --format=%s --branches=restored")).toBe("q\np\nfirst\n")
 })
 
+test.each([
+  ["git tag -am why v1", "git tag -fam other v1", "git tag -l --format='%(subject)'"],
+  [
+    "git branch k $(git commit-tree -m why HEAD^{tree}) && git branch -f k main",
+    "git branch -D k",
+    "git log --all --format=%s",
+  ],
+  ["echo x >> notes.md && git stash push -qm why && git stash apply -q", "git stash drop", "git stash list"],
+])("after `%s`, the message that `%s` takes comes back", async (setup, text, show) => {
+  const { script, command, sh } = project(setup)
+  expect(await script(`${text} && git prune`)).toBe("")
+  await command("restore", "last")
+  expect(sh(show)).toContain("why")
+})
+
 test("the user's file in the temp folder is saved without a word, and the agent's is not listed", async () => {
   const { run, saves, command } = project()
   const folder = scratchFolder({ "draft.txt": "mine\n" })

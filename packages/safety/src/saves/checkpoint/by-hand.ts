@@ -29,7 +29,7 @@ function burstsOf(bySecond: Map<number, string[]>): string[][] {
 
 async function writtenByHandIn(folder: string): Promise<string[]> {
   const bySecond = new Map<number, string[]>()
-  const rewritten = new Map<string, number>()
+  const rewritten = new Map<string, Stats>()
   let [entries, lastCreatedAt] = [0, 0]
   await walk(folder, (path, stats) => {
     if (++entries > MOST_ENTRIES || isNeverEdited(nameOf(path))) return false
@@ -37,11 +37,14 @@ async function writtenByHandIn(folder: string): Promise<string[]> {
     const paths = once(bySecond, secondOf(stats), () => [])
     if (paths.length <= FEW) paths.push(path)
     lastCreatedAt = Math.max(lastCreatedAt, stats.birthtimeMs)
-    if (stats.mtimeMs > lastCreatedAt) rewritten.set(path, stats.mtimeMs)
+    if (stats.mtimeMs > lastCreatedAt) rewritten.set(path, stats)
   })
   const bursts = burstsOf(bySecond)
-  // However soon it came, a write that follows the making of the last file is no part of filling the folder.
-  const afterwards = [...rewritten].flatMap(([path, time]) => (time > lastCreatedAt ? path : []))
+  // However soon it came, a write after the last file was made is no part of filling the folder. That file's own first
+  // write is, but a folder of a few files may not have been filled by a tool at all.
+  const isAfterwards = ({ mtimeMs, birthtimeMs }: Stats) =>
+    mtimeMs > lastCreatedAt && (birthtimeMs < lastCreatedAt || entries <= FEW)
+  const afterwards = [...rewritten].flatMap(([path, stats]) => (isAfterwards(stats) ? path : []))
   return [afterwards, ...(bursts.length > 1 ? bursts : [])]
     .filter(({ length }) => length <= FEW)
     .sort((a, b) => a.length - b.length)

@@ -104,8 +104,9 @@ export async function callOf(
     call.repositories.push(...repositories)
     await pacer.each(paths, (path) => isUnder(call.named, path) || [call.named.add(path), call.replaced.add(path)])
   }
-  const { files, elsewhere } = pathsAmongWords(invocations, args, root)
+  const { files, temporary, elsewhere } = pathsAmongWords(invocations, args, root)
   for (const path of files) for (const set of [call.named, call.written]) set.add(path)
+  for (const path of temporary) for (const set of [call.named, call.temporary]) set.add(path)
   const outside = call.named.values().filter((path) => !isInside(root, path) && !call.temporary.has(path))
   for (const folder of await agentsFoldersAround([...outside.take(MOST_WORDS), ...elsewhere], journal))
     call.named.add(folder)

@@ -8,7 +8,7 @@ import { exists, namesIn, Pacer, statsOf, whyUnreadable } from "../disk.ts"
 import { Repository } from "../git/repository.ts"
 import { touchedFoldersOf } from "../git/status.ts"
 import { ancestry, isGitData, isGitFolderName, spelled } from "../paths.ts"
-import { isToolFolder, worthOf } from "../worth.ts"
+import { isToolFolder, type Purpose, worthOf } from "../worth.ts"
 import { identify, type SeenFile } from "./identify.ts"
 import { type Place, placeOfFolder } from "./place.ts"
 import { type FolderState, isInGit, isUnchanged, ProjectState, stampOf } from "./state.ts"
@@ -28,6 +28,7 @@ export interface ScanRequest {
 /** With more tracked files than this, git finds the touched ones sooner than a `stat` of each from here does. */
 const MANY_FILES = 2000
 const MOST_FILES = 500_000
+const FILLED_BY_TOOLS = new Set<Purpose>(["build", "tool", "environment"])
 
 export class Scanner {
   readonly state = new ProjectState()
@@ -175,8 +176,7 @@ class Scan {
     const place = await placeOfFolder(this.scanner.root, path, hasGit ? { ...outer, repository } : outer, (name) =>
       folder.names.has(name),
     )
-    if (place.purpose === "build" || place.purpose === "tool" || state.crowded.has(path))
-      this.#noteToolFolder(path, outer)
+    if (FILLED_BY_TOOLS.has(place.purpose) || state.crowded.has(path)) this.#noteToolFolder(path, outer)
     const children = folder === old ? this.#childrenToVisit(path, folder, place.repository) : folder.children
     const holdsObjects = place.purpose === "git" && folder.names.has("HEAD") && folder.names.has("objects")
     this.#visited += folder.children.length
@@ -204,7 +204,7 @@ class Scan {
   }
 
   #noteToolFolder(path: string, { purpose }: Place): void {
-    if (purpose !== "build" && purpose !== "tool") this.state.toolFolders.add(path)
+    if (!FILLED_BY_TOOLS.has(purpose)) this.state.toolFolders.add(path)
   }
 
   async #list(path: string, stats: Stats, old: FolderState | undefined): Promise<FolderState | undefined> {

@@ -14,7 +14,7 @@ import {
   within,
 } from "../../policy/index.ts"
 import { isKnown } from "../../shell/unknown.ts"
-import { statsOf } from "../disk.ts"
+import { isLarge, statsOf } from "../disk.ts"
 import { spelled } from "../paths.ts"
 
 export const FILE_TOOLS = new Set(["write", "edit", "multiedit", "apply_patch"])
@@ -38,7 +38,7 @@ function asPaths({ tool, argv, cwd }: Invocation, args: ToolArgs): string[] {
 
 /** `elsewhere` are outside the project, and are folders or not there yet. */
 export function pathsAmongWords(invocations: readonly Invocation[], args: ToolArgs, root: string) {
-  const [files, elsewhere]: [string[], string[]] = [[], []]
+  const [files, temporary, elsewhere]: [string[], string[], string[]] = [[], [], []]
   const paths = invocations
     .values()
     .filter(mayWrite)
@@ -49,9 +49,10 @@ export function pathsAmongWords(invocations: readonly Invocation[], args: ToolAr
     const place = placeOf(real, surroundingsOf(root, root, realDisk).landmarks)
     const isOutside =
       (place === "outside" || place === "dotfile") && !isSecret(real, within(spelled(homeFolder()), real))
-    const isFile = statsOf(real)?.isFile()
-    if (isFile && (isOutside || place === "project")) files.push(real)
+    const stats = statsOf(real)
+    if (stats?.isFile() && (isOutside || place === "project")) files.push(real)
+    else if (stats?.isFile() && place === "temp" && !isLarge(real, stats.size)) temporary.push(real)
     else if (isOutside) elsewhere.push(real)
   }
-  return { files, elsewhere }
+  return { files, temporary, elsewhere }
 }

@@ -1,8 +1,9 @@
 // What a call did to a repository's refs, stashes and commits.
+import { isInside } from "../../policy/index.ts"
 import type { Checkpoint } from "../checkpoint/checkpoint.ts"
 import type { ObjectLinks } from "../checkpoint/objects.ts"
 import type { Changes, ProjectState, RepositoryState } from "../checkpoint/state.ts"
-import { bytesAt, exists, statsOf } from "../disk.ts"
+import { bytesAt, exists, Pacer, statsOf } from "../disk.ts"
 import { commitOf, range } from "../git/repository.ts"
 import { git, linesOf, succeeds } from "../git/run.ts"
 import { isRemote, isStash, type Ref } from "../git/status.ts"
@@ -62,6 +63,7 @@ async function commitsIn(run: GitRunner, tips: string[], kept: string[], ...limi
 }
 
 const keyOf = (ref: Ref) => (isStash(ref) ? ref.commit : ref.name)
+const targetOf = (ref: Ref | undefined) => ref?.tag ?? ref?.commit
 const commitsOf = (refs: readonly Ref[]) => [...new Set(refs.map(({ commit }) => commit))]
 
 /** Whether the history that was there can still be read where it was. */
@@ -102,13 +104,15 @@ async function compareHistory(
   for (const commit of await commitsIn(run, commitsOf(fresh.filter(isStash)), [...known, ...branches]))
     change.made.push({ ...commit, isStash: true })
 
-  const left = before.refs.filter((ref) => isOwn(ref) && !isRemote(ref) && now.get(keyOf(ref))?.commit !== ref.commit)
+  const left = before.refs.filter(
+    (ref) => isOwn(ref) && !isRemote(ref) && targetOf(now.get(keyOf(ref))) !== targetOf(ref),
+  )
   // Many refs may go at once, as when a fetch prunes tags, and mostly no commit goes with them.
   const losesAny = left.length > 0 && (left.length === 1 || (await commitsIn(run, commitsOf(left), kept)).length > 0)
   for (const ref of left) {
     const commits = losesAny ? await commitsIn(run, [ref.commit], kept) : []
     const movedTo = now.get(keyOf(ref))?.commit ?? (ref.name === "HEAD" ? after?.head : undefined)
-    if (commits.length || !movedTo) change.dropped.push({ ...ref, movedTo, commits })
+    if (commits.length || !movedTo || ref.tag) change.dropped.push({ ...ref, movedTo, commits })
   }
 
   // The remote may not have these any more either. One that has only moved keeps its commits in its reflog.
@@ -122,13 +126,17 @@ async function compareHistory(
 const MOST_REFLOG_TIPS = 20
 const commitsInReflog = (file: string) => (exists(file) && String(bytesAt(file)).match(/(?<=^\w+ )\w+/gm)) || []
 
-/** Commits that only the reflog led to, as after work on a detached HEAD, if the call has expired their entries. */
+/** Commits that only a reflog led to, as after work on a detached HEAD, if the call has removed their entries. */
 async function droppedFromReflog(change: HistoryChange, changes: Changes, { copies, objects }: Checkpoint) {
-  const log = `${change.before.gitFolder}/logs/HEAD`
-  const old = changes.files.get(log)
-  const copy = old && change.after && copies.pathOf(old.id)
-  const left = new Set(copy ? commitsInReflog(log) : [])
-  const tips = copy ? commitsInReflog(copy).filter((commit) => !left.has(commit)) : []
+  const logs = `${change.before.gitFolder}/logs`
+  const [expired, left] = [new Set<string>(), new Set(commitsInReflog(`${logs}/HEAD`))]
+  await new Pacer().each(change.after ? changes.files : [], ([path, old]) => {
+    const copy = old && isInside(logs, path) && path !== `${logs}/refs/stash` && copies.pathOf(old.id)
+    if (!copy) return
+    for (const commit of commitsInReflog(copy)) expired.add(commit)
+    for (const commit of commitsInReflog(path)) left.add(commit)
+  })
+  const tips = [...expired.difference(left)]
   const run = runnerOf(objects.environmentOf(change.before))
   const kept = [...change.kept, ...left, ...commitsOf(change.dropped)]
   const findNewest = ["rev-list", "--topo-order", "--max-count=1", "--ignore-missing", "--stdin"]

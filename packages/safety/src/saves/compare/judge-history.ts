@@ -19,13 +19,16 @@ function judgeRef(
   if (missing.size && after) for (const { id } of state.files.values()) missing.delete(id)
   // An annotated tag has a message of its own.
   if (!ref.commits.length && ref.tag) return { kind: "minor" }
-  if (!ref.commits.length || (after && blobs.length && !missing.size)) return ROUTINE
+  if (!ref.commits.length) return ROUTINE
 
   const isAgents = ref.commits.every(({ id }) => journal.isAgents(id))
   const discards = call.repositories.length > 0 || call.replaced.size > 0
   // Amending or rebasing puts as many commits in the place of the old ones, and a popped stash is merged into the files.
   const isRewritten = ref.movedTo && made.filter((commit) => !commit.isStash).length >= ref.commits.length
   const isPopped = isStash(ref) && call.popsStash
+  // With all its contents still there, only messages can go: those that the user wrote, and that no reflog keeps.
+  const losesMessages = !isAgents && !ref.movedTo && !isPopped && !ref.stashMessage?.startsWith("WIP on ")
+  if (after && blobs.length && !missing.size) return losesMessages ? { kind: "minor" } : ROUTINE
   if (ref.isFromReflog || isUnder(call.temporary, before.root) || ((isRewritten || isPopped) && !discards))
     return isAgents || !missing.size ? ROUTINE : { kind: "minor" }
   if (isAgents) return { kind: "agent" }

@@ -35,8 +35,8 @@ async function restoreRef(root: string, ref: SavedRef, id: string): Promise<stri
     return describeRef(ref)
   }
   const current = await commitOf(root, name)
-  if (current === commit) return describeRef(ref)
-  const isAsLeft = current === undefined || current === movedTo
+  if (current === commit && !ref.tag) return describeRef(ref)
+  const isAsLeft = current === undefined || current === movedTo || current === commit
   if (isAsLeft && (await succeeds(moveBack(root, ref, current)))) return describeRef(ref)
   const side = `restored/${id}/${shortName(name).replace(/^HEAD$/, "detached")}`
   await git(root, ["update-ref", `refs/heads/${side}`, commit])
