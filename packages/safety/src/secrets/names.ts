@@ -38,10 +38,10 @@ const SETTING = words(`
 /** Keys that name or order things, and keys made to be published. */
 const OPEN_KEY =
   words(`cache sort partition foreign routing object project idempotency idempotent dedupe? row issue host
-  gpg public pub publishable site`)
+  gpg socket public pub publishable site`)
 /** Tokens that a caller must send back to go on. */
 const OPEN_TOKEN = words(
-  "page next continuation pagination sync cursor csrf xsrf csrfmiddleware authenticity (?:un)?escape",
+  "page next lock continuation pagination sync cursor csrf xsrf csrfmiddleware authenticity (?:un)?escape",
 )
 const OPEN_NAME = new RegExp(`(?:^|_)(?:${OPEN_KEY}_?key|(?:${OPEN_TOKEN}|public|idempotency)_?(?:key|token))s?(?:_|$)`)
 const SETTING_NAME = new RegExp(

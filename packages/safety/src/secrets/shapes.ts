@@ -63,9 +63,9 @@ export function isOrdinary(value: string, kind: NameKind | undefined): boolean {
   return kind === "password" ? !/[\d@]/.test(value) && !isPassphrase(value) : !/\d{4}/.test(value)
 }
 
-/** Digits that are part of a technical term do not make a password of a name. */
+/** Digits that are part of a technical term, or that only count, do not make a password of a name. */
 const TERM =
-  /(?:base\d\d|sha[-_]?\d+|md5|utf-?8|oauth\d|ed25519|x509|aes\d+|ec2|k8s|pkcs\d+|pbkdf2|argon2|int8|int\d\d|char\d+|(?<![a-z])v\d)(?!\d)/gi
+  /(?:base\d\d|sha[-_]?\d+|md5|utf-?8|oauth\d|ed25519|x509|aes\d+|ec2|k8s|pkcs\d+|pbkdf2|argon2|int8|int\d\d|char\d+|latin1|(?<![a-z])v\d|(?<=[_-]|^value|^hidden|^secure|^string)\d(?![a-z!]))(?!\d)/gi
 const withoutTerms = (value: string) => value.replace(TERM, "")
 
 /** Safe to mask in all text. One mistaken type name, or a test's stand-in, would otherwise hide half of the source. */
@@ -82,10 +82,10 @@ const SHORTEST: Record<NameKind, number> = { password: 6, key: 8, id: 16 }
 const SAMPLE = 256
 /** A regular expression, a format, an option, a version, a time, a pod, a list of checks or an encrypted value. */
 const NOTATION =
-  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|arn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|\*{4}|\.{3}|^-?(?:0[xb]|GPIO)(?:[\da-fA-F]{1,16}|f+)n?$/
-/** How the tokens in the standards for OAuth and HTTP start, which their libraries quote. */
+  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
+/** How the tokens in the standards and manuals for OAuth and HTTP start, which their libraries quote. */
 const PUBLISHED =
-  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj)/
+  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0)/
 
 /** Typed for a manual, by running along the keyboard or the alphabet. */
 const isMadeUp = (value: string) =>
@@ -115,16 +115,19 @@ const WORD_DIGITS_SYMBOL = /^[A-Za-z]{3,}(?:\d+[a-z]*[!@#*]+|[!@#*][A-Za-z]*\d+)
 
 /** Strewn with symbols, as no name or sentence is. */
 export const isScrambled = (value: string) =>
-  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*(?:&&|\)\)|\)return))[ -~]{8,100}$/.test(value) &&
-  randomness(value) >= 6 + value.length / 4
+  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*Key(?![a-z])|\w+,\d+L$)(?!.*(?:&&|\)\)|\)return))[ -~]{8,100}$/.test(
+    value,
+  ) && randomness(value) >= 6 + value.length / 4
 
+const CAMEL_CASE =
+  /Keys?(?![a-z])|Token|Secret|^(?=.{14}).*(?:[A-Z][a-z]{2,}){2}|^[A-Z\d]{2,5}(?:[A-Z][a-z]{2,}){2}$|^__/
 const LICENCE_KEY = /^(?=.*\d[A-Z]|.*[A-Z]\d)(?:[A-Z\d]{4,6}-){3,}[A-Z\d]{4,6}$/
 
 function looksGenerated(value: string): boolean {
   if (LICENCE_KEY.test(value)) return true
   if (!/^[\w+/=.~:%|-]+$/.test(value)) return isScrambled(value) && (value.length > 24 || !value.includes(" "))
-  // A list of words, or the name of a key.
-  if (/^[A-Z|]+\|$|[A-Z\d](?:[a-z]+)?(?:Key|Token|Secret)(?:Hex)?$/.test(value)) return false
+  // A list of words, or a name with abbreviations in it.
+  if (/^[A-Z|]+\|$/.test(value) || (CAMEL_CASE.test(value) && randomness(value) < 16 + value.length / 2)) return false
   // Short and all letters, it may be an abbreviation.
   return !readsAsName(value) && (value.length >= 12 || /\d/.test(value) || randomness(value) > 20)
 }

@@ -332,6 +332,10 @@ test("code, references, settings and ids stay", async () => {
     privateKey: testRSA2048PrivateKey
     https://a.example/badge.svg?token=${random(10)}
     AWS_SECRET_ACCESS_KEY=${random(30)}EXAMPLEKEY
+    #define CKR_PIN_LOCKED 0x000000A4UL
+    #define appKeyLoad  xmlSecGnuTLSAppKeyLoad
+    { password: 'secret-2-levels' }
+    Sec-WebSocket-Key: ${random(22)}==
     max_tokens: 100000000
     "NextToken": "${random(40)}"
     Next page token: ${random(30)}

@@ -94,8 +94,8 @@ export function secretsNearby(text: string, { name, kind, end }: Name, own: Span
     if (!tie) continue
     const isLogin = /(?:auth|credentials?)$/i.test(name) && matchAt(AFTER_USER, text, start) !== null
     const isPassphrase = tie === "close" && endsLine && /password$/i.test(name) && /^[a-z]+(?:-[a-z]+){2,}$/.test(value)
-    // In "the secret key", the word before has made a password of `key`, but nobody chooses one.
-    const mayBeChosen = isLogin || (kind === "password" && !/^(?:key|token)$/i.test(name))
+    // Keys and tokens are generated, and a type that is named for one has digits too.
+    const mayBeChosen = isLogin || (kind === "password" && !/(?:key|token|pin)$/i.test(name))
     if (!(isPassphrase ? looksSecret(value, "password") : fits(value, tie, mayBeChosen))) continue
     lead ??= text.slice(end, start)
     last = start + value.length

@@ -23,9 +23,9 @@ const IN_ELEMENT = re(
 /** `define("a", "V")`, `["--a", "V"]`, and a row of SQL such as `(1, 'a', 'V')`. */
 const FIRST_ARGUMENT = /\((?: |\d+, ?)?\\*["']$/
 const NEXT_ARGUMENT = re(`${QUOTE}, {0,20}(?:default=)?(?=${QUOTE})`)
-/** A table's next cell, or a quotation. */
+/** A table's next cell, but no union of types; or a quotation. */
 const NEXT_CELL = re(
-  String.raw`["\x60]?(?:${GAP}[|│┃║] (?!.{1,40}" \|)|[|│](?!\|)| {2}|\\t|\t|(?: is| (?:\w+ ){0,3}set to)? (?=${QUOTE}))${GAP}`,
+  String.raw`["\x60]?(?:${GAP}[|│┃║] (?!")|[|│](?!\|)| {2}|\\t|\t|(?: is| (?:\w+ ){0,3}set to)? (?=${QUOTE}))${GAP}`,
 )
 /** One space is enough after an option or a directive, but not after a word of a sentence. */
 const TAKES_ARGUMENT = /^-|^[A-Z\d]+_|^[a-z]+(?:pass|pw)$|^[a-z]*auth$|^[a-z]+(?:[_-][a-z]+)+$/

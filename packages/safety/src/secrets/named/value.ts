@@ -93,7 +93,7 @@ export function secretAt(text: string, at: number, name: Name): Span | undefined
   const value = withoutClosers(word)
   const span = secretText(value, start, name, isVariable)
   // Plain words must fill their place: up to the end of the line, the next option or the next setting.
-  const fills = endsLine || isVariable || matchAt(BEFORE_SETTING, text, start + value.length)
+  const fills = (endsLine && value === word) || isVariable || matchAt(BEFORE_SETTING, text, start + value.length)
   const isName = /^[a-z_]\w*(?:[A-Z]|_[a-z])|[^\w-]/.test(value) || (text.endsWith(" = ", at) && !isInSection(text, at))
   if (!span || (isCode(value) && (isName || !fills))) return undefined
   if (looksSecret(value, name.kind)) return span
