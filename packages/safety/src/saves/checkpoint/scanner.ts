@@ -134,14 +134,15 @@ class Scan {
     return children.length ? this.pacer.each(children, (child) => this.#remove(child)) : undefined
   }
 
-  /** Most visits find a file unchanged, and return no promise. */
+  /** Most visits find nothing changed, and return no promise. */
   #visit(path: string, place: Place, isNamed = false): Promise<void> | undefined {
     const { state } = this
     if ((this.#isWhole || !this.request.project) && this.request.isExcluded?.(path)) return undefined
     if (state.unreadable.size) state.unreadable.delete(path)
     const stats = this.#statsOf(path)
     if (stats === null) return undefined
-    if (stats?.isDirectory()) return this.#visitFolder(path, stats, place)
+    if (stats?.isDirectory())
+      return this.#isAllGits(path, stats, place) ? undefined : this.#visitFolder(path, stats, place)
     if (!stats?.isFile() && !stats?.isSymbolicLink()) return this.#remove(path)
 
     const old = state.files.get(path)
@@ -158,6 +159,12 @@ class Scan {
     if (!old && !this.#isWhole) state.namedOnly.add(path)
     once(this.#seen, place.repository, () => []).push({ path, stats, worth })
     return !old && state.folders.has(path) ? this.#remove(path) : undefined
+  }
+
+  /** Most folders hold only files that git has, and are as they were. */
+  #isAllGits(path: string, stats: Stats, { repository }: Place): boolean {
+    const old = this.state.folders.get(path)
+    return old !== undefined && isUnchanged(old, stats) && !this.#childrenToVisit(path, old, repository).length
   }
 
   async #visitFolder(path: string, stats: Stats, outer: Place): Promise<void> {
