@@ -63,6 +63,8 @@ export class Saves {
   async decide({ analysis, sessionID }: GateCall): Promise<Decision> {
     const tracker = this.#tracker
     const journal = await tracker.comparer.journalOf(rootSessionOf(this.context.host, sessionID))
+    // Whose work a file is must be known first, and the look after a call passes over the files that git had.
+    await tracker.catchUp().catch(this.#recordError)
     const running = [...tracker.running.values()].flatMap(({ invocations }) => invocations)
     return tracker.inspect((scanner) =>
       decide(analysis, { projectRoot: this.root, settings: this.#config.value, scanner, journal, running }),

@@ -40,7 +40,7 @@ test.each([
 })
 
 test("what changes during a command is the agent's, however long it ran, and is still saved", async () => {
-  const { agent, run, command, sh } = project()
+  const { agent, run, command, sh } = project("sleep 0.03") // so that the first look can rely on the files' times
   const act = () => {
     sh("echo generated >> notes.md")
     setSystemTime(Date.now() + 60_000)
@@ -76,6 +76,14 @@ test.each([
   expect(await verdict(`rm -r ${folder}`)).toBe("allow")
   sh(`echo mine > ${folder}/mine.txt`)
   expect(await verdict(`rm -r ${folder}`)).toContain("Would lose 1 untracked file")
+})
+
+test("a tool's folder that the agent made in .git is its own", async () => {
+  const { run, verdict, sh } = project()
+  await run("mkdir .git/tool-state && echo 1 > .git/tool-state/a")
+  expect(await verdict("rm -r .git/tool-state")).toBe("allow")
+  sh("echo 2 > .git/tool-state/b")
+  expect(await verdict("rm -r .git/tool-state")).toContain("fs.git-data")
 })
 
 test("the user's commits stay the user's in a repository that the agent copied", async () => {

@@ -39,7 +39,7 @@ export async function journalEntryOf(comparison: Comparison, share: Share, root:
   const rebuilt = new Set(listed.flatMap(({ path, worth }) => (worth === "minor" ? path : [])))
   const files: LoggedChange[] = []
   await new Pacer().each(changes.values(), ({ path, before, after }) => {
-    if (before?.id === after?.id || (before ?? after)?.worth === "git") return
+    if (before?.id === after?.id || ((before ?? after)?.worth === "git" && !call.written.has(path))) return
     // It was there all along, and has only now come into view.
     if (!before && after && after.ctimeMs + tickOf(after) < call.startedAt && !isUnder(newFolders, path)) return
     const isCalls = !call.isBackground || isUnder(call.replaced, path)
