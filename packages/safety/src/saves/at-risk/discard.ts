@@ -157,8 +157,10 @@ export async function revertFiles(
     command === "reset" && target !== "HEAD" && !path && !flags.has("--hard") && !statsOf(`${folder}/${target}`)
   const reset = discard.changesGit.find(uncommits)
   if (reset && follows(discard, "reset")) await dropRefs(discard, [status.branch], reset.operands[1])
+  // Without `--`, the words of a checkout may as well be refs, and one that does not exist loses nothing.
   if (
     pathspecs.length &&
+    (invocation.dashesAt !== undefined || invocation.operands[0] !== "checkout") &&
     !matched?.size &&
     !incoming.size &&
     !picksSide &&

@@ -113,6 +113,7 @@ async function removeWorktree(discard: Discard): Promise<void> {
   const {
     words: [, folder = ""],
     cwd,
+    root,
     atRisk,
   } = discard
   const typed = followLinks(resolveWord(folder, cwd), realDisk)
@@ -120,7 +121,10 @@ async function removeWorktree(discard: Discard): Promise<void> {
   // The first is the main checkout. Git also takes the last part of a worktree's path.
   const worktrees = lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []).slice(1)
   const named = worktrees.filter((known) => known === typed || known.endsWith(`/${folder}`) || folder === ":/")
-  if (!named.length && !follows(discard, "worktree")) throw new Error(`${folder} is not a worktree`)
+  const place = placeOf(typed, surroundingsOf(root, root, realDisk).landmarks)
+  // Git refuses to remove what is no worktree. Even so, a path outside the project is not passed unseen.
+  if (!named.length && place !== "project" && place !== "temp" && !follows(discard, "worktree"))
+    throw new Error(`${folder} is not a worktree`)
   await atRisk.addPaths(named)
 }
 

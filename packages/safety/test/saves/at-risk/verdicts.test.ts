@@ -96,6 +96,9 @@ test.each([
   ["git worktree add -q wt && echo x >> wt/notes.md", "git -C wt reset --hard", /1 modified file/],
 
   // Refs that do not exist.
+  ["echo x >> notes.md", "git checkout origin/absent absent.ts", "allow"],
+  [":", "git worktree remove --force absent; git worktree add absent", "allow"],
+  [":", "git worktree remove --force ~/absent", /not a worktree/],
   [":", "git branch -D absent && git tag -d absent; git stash drop", "allow"],
 
   // It cannot be told exactly, so the user's work within reach is the upper bound.
