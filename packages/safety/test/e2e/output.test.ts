@@ -216,6 +216,8 @@ onBothHosts((host) => {
     const last = await stage.run([], ["--continue", "Go."])
     expect(last.requests[0].raw).toContain("oldString")
     expectMasked(last)
-    expect(readFileSync(join(stage.root, data, "log/opencode.log"), "utf8")).toMatch(/^an old line\n[^\0]*INFO[^\0]*$/)
+    // OpenCode 2 logs each source file that it watches, so three runs can push out all the old lines.
+    const log = readFileSync(join(stage.root, data, "log/opencode.log"), "utf8")
+    expect(log).toMatch(/^(?:an old line\n|timestamp=)[^\0]*INFO[^\0]*$/)
   })
 })
