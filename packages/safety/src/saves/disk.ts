@@ -57,7 +57,7 @@ export async function groupsOf<Item, Key>(items: Iterable<Item>, keyOf: (item: I
   return groups
 }
 
-export const whyUnreadable = (error: unknown) => (codeOf(error) === "EACCES" ? "it cannot be read" : messageOf(error))
+export const reasonOf = (error: unknown) => (codeOf(error) === "EACCES" ? "permission is denied" : messageOf(error))
 
 export function statsOf(path: string): Stats | undefined {
   try {

@@ -25,7 +25,9 @@ export function announceLoss(context: Context, { call, summary, unannounced, sav
   const name = `\`${oneLine(command, 80)}\``
   const when = isCutShort ? `Since ${name}, which was cut short` : `While ${name} ran in the background`
   const happened = (who: string, whose: string) =>
-    isBackground ? `${when}, ${whose} work was destroyed: ${what}.` : `${who} destroyed ${whose} work: ${what}.`
+    isBackground
+      ? `${when}, it or someone else removed ${whose} work: ${what}.`
+      : `${who} destroyed ${whose} work: ${what}.`
   const join = (...sentences: unknown[]) => sentences.filter(Boolean).join(" ")
   const text = join(happened(name, "your"), problem, save && `To bring it back: /restore ${save.id}`)
   // With a headline it stays in the transcript, and does not vanish with the toast.
@@ -65,12 +67,13 @@ export function announceEviction(context: Context, removed: readonly Save[]): vo
 export function gapAnnouncer(context: Context) {
   let known: Gap[] | undefined
   const said = new Set<string>()
-  const keyOf = ({ name }: Gap) => name.replace(/ and [\d,]+ more files?$/, "")
   return async (gaps: Gap[], projectFolder: string) => {
     known ??= await readGaps(projectFolder)
     if (JSON.stringify(known) === JSON.stringify(gaps)) return
-    for (const gap of known) if (!gap.isPartial) said.add(keyOf(gap))
-    const news = gaps.filter((gap) => !gap.isPartial && !said.has(keyOf(gap)))
+    for (const name of known.flatMap(({ names, isPartial }) => (isPartial ? [] : names))) said.add(name)
+    const news = gaps
+      .map((gap) => ({ ...gap, names: gap.names.filter((name) => !said.has(name)) }))
+      .filter(({ names, isPartial }) => names.length && !isPartial)
     known = gaps
     if (news.length)
       context.notify({ level: "warning", text: `Checkpoints do not cover ${news.map(describeGap).join("; ")}.` })

@@ -1,6 +1,6 @@
 // Tells what tools make, and can make again, from work. A name alone decides only where no person would use it.
 import { isSecret, nameOf } from "../policy/index.ts"
-import { exists } from "./disk.ts"
+import { exists, headOf, statsOf } from "./disk.ts"
 
 /** `minor` is most likely a tool's: it is saved, but nobody is asked or told. `git` is a repository's own file. */
 export type Worth = "work" | "minor" | "git"
@@ -25,6 +25,8 @@ const ENVIRONMENT_FILE = /^(?:pyvenv\.cfg|lib64|\.gitignore|\.lock|CACHEDIR\.TAG
 
 const BUILD_FOLDER =
   /^(?:[_.]?build(?:[-_.].+)?|dist(?:[-_].+)?|target|coverage|_site|obj|cmake-build-.+|test-results|htmlcov|DerivedData|Pods|zig-out|elm-stuff|storybook-static|playwright-report|\.(?:cache|\w+[-_]cache|venv|terraform|output|astro|expo|next|nuxt|svelte-kit|angular|docusaurus|vite|gradle))$/i
+/** These hold sources, unless git ignores them. */
+const COMPILED_FOLDER = /^(?:lib|es|esm|cjs|umd)$/
 const SCRATCH_FOLDER = /^(?:out|bin|gen|generated|vendor|deps|cache|logs?|\.?te?mp)$/i
 /** Builds put their output beside one of these. */
 const MANIFEST =
@@ -49,6 +51,7 @@ export interface FolderFacts {
   siblings(): readonly string[]
   isTopLevel: boolean
   holdsTrackedFiles: boolean
+  isIgnored(): Promise<boolean> | undefined
 }
 
 /** What can be told without looking into the folder. */
@@ -59,7 +62,15 @@ export function isToolFolder(path: string, outer: Purpose): boolean {
   return outer === "tool" || isToolFolderName(name) || TOOL_PATH.test(path)
 }
 
-export function purposeOf({ path, outer, has, siblings, isTopLevel, holdsTrackedFiles }: FolderFacts): Purpose {
+export async function purposeOf({
+  path,
+  outer,
+  has,
+  siblings,
+  isTopLevel,
+  holdsTrackedFiles,
+  isIgnored,
+}: FolderFacts): Promise<Purpose> {
   const name = nameOf(path)
   if (outer === "git") return "git"
   if (isToolFolder(path, outer)) return "tool"
@@ -67,11 +78,35 @@ export function purposeOf({ path, outer, has, siblings, isTopLevel, holdsTracked
   if (has("CACHEDIR.TAG")) return "tool"
   if (holdsTrackedFiles || has(".git")) return "plain"
   if (outer === "build" || outer === "scratch") return outer
-  const purpose = BUILD_FOLDER.test(name) ? "build" : SCRATCH_FOLDER.test(name) ? "scratch" : undefined
+  const isBuild = BUILD_FOLDER.test(name) || (COMPILED_FOLDER.test(name) && (await isIgnored()))
+  const purpose = isBuild ? "build" : SCRATCH_FOLDER.test(name) ? "scratch" : undefined
   return purpose && (isTopLevel || siblings().some((sibling) => MANIFEST.test(sibling))) ? purpose : "plain"
 }
 
 export const isIrreplaceable = (path: string) => DATABASE.test(path) || isSecret(path, undefined)
+
+/** SQLite rebuilds it from the write-ahead log, and an old one does harm. */
+export const isSharedMemory = (path: string) =>
+  path.endsWith("-shm") && (DATABASE.test(path.slice(0, -4)) || exists(path.slice(0, -4)))
+
+/** ELF and Mach-O. */
+const PROGRAM_START = /^(?:7f454c46|cffaedfe|cafebabe)$/
+
+/** What a compiler leaves beside the sources. */
+function isCompiled(path: string): boolean {
+  const [, stem = path, ending = ""] = /^(.*?)((?:\.d)?\.\w+)?$/s.exec(path) ?? []
+  if (/^\.(?:so|a|dylib|dll|exe)$/.test(ending)) return true
+  if (ending === ".d") return exists(`${stem}.o`)
+  if (/^\.(?:[cm]?js|css)$/.test(ending)) return exists(`${path}.map`)
+  if (ending === ".d.ts") return exists(`${stem}.js.map`)
+  if (ending && ending !== ".out") return false
+  try {
+    const stats = statsOf(path)
+    return stats?.isFile() === true && (stats.mode & 0o100) > 0 && PROGRAM_START.test(headOf(path, 4).toString("hex"))
+  } catch {
+    return false // it is reported when it is read
+  }
+}
 
 /** For a file that git does not track, in a folder with this purpose. Nothing is returned if a tool made it. */
 export function worthOf(
@@ -80,14 +115,12 @@ export function worthOf(
 ): Worth | undefined {
   const name = nameOf(path)
   if (purpose === "git") return name.endsWith(".lock") ? undefined : "git"
-  // SQLite rebuilds its shared memory from the write-ahead log.
-  const isSharedMemory = name.endsWith("-shm") && (DATABASE.test(path.slice(0, -4)) || exists(path.slice(0, -4)))
-  if (purpose === "tool" || TOOL_FILE.test(name) || isSharedMemory) return undefined
+  if (purpose === "tool" || TOOL_FILE.test(name) || isSharedMemory(path)) return undefined
   if (purpose === "environment" && ENVIRONMENT_FILE.test(name)) return undefined
   if (purpose === "build" && isIrreplaceable(path)) return "work"
   if (purpose === "build") return isIgnored && BUILT_FILE.test(name) ? undefined : "minor"
   if (purpose === "scratch") return isIrreplaceable(path) || DOCUMENT.test(name) ? "work" : "minor"
-  return SCRATCH_FILE.test(name) ? "minor" : "work"
+  return SCRATCH_FILE.test(name) || isCompiled(path) ? "minor" : "work"
 }
 
 export const isDatabase = (path: string) => DATABASE.test(path)

@@ -11,6 +11,7 @@ import {
   whyProgramMayChange,
 } from "../../policy/index.ts"
 import { isKnown } from "../../shell/unknown.ts"
+import { commitsIn } from "../compare/history.ts"
 import { statsOf } from "../disk.ts"
 import { commitOf } from "../git/repository.ts"
 import { git, linesOf } from "../git/run.ts"
@@ -83,6 +84,18 @@ async function clean(discard: Discard): Promise<void> {
   if (follows(discard, "reset", "restore", "rm")) await revertFiles(discard, words, { source: "HEAD", onlyNew: true })
 }
 
+/** Whether all that the stash holds is in the files, as after `git stash apply`. */
+async function isApplied({ root, earlier, atRisk }: Discard, stash: string): Promise<boolean> {
+  if (earlier.some(whyProgramMayChange)) return false
+  const parts = await commitsIn((args, input) => git(root, args, { input }), [stash], [`${stash}^`])
+  const missing = new Set(parts.flatMap(({ blobs }) => blobs))
+  if (!missing.size) return false
+  const { scanner, isExcluded } = atRisk.inspection
+  await atRisk.scan({ paths: [root], isExcluded })
+  await atRisk.pacer.each(scanner.state.filesAt(root), ([, { id }]) => missing.delete(id))
+  return !missing.size
+}
+
 async function dropStashes(discard: Discard): Promise<void> {
   const {
     words: [verb, which = "0"],
@@ -96,7 +109,10 @@ async function dropStashes(discard: Discard): Promise<void> {
   const isRenumbered = follows(discard, "stash")
   if (isRenumbered) await revertFiles(discard, [], { source: "HEAD" })
   const isAll = verb === "clear" || index === undefined || isRenumbered
-  await atRisk.addRefs(root, isAll ? stashes : stashes.slice(Number(index), Number(index) + 1), [])
+  const dropped = isAll ? stashes : stashes.slice(Number(index), Number(index) + 1)
+  atRisk.needsSave ||= dropped.length > 0
+  if (dropped.length !== 1 || !(await isApplied(discard, dropped[0]?.commit ?? "")))
+    await atRisk.addRefs(root, dropped, [])
 }
 
 async function resetBranch(discard: Discard): Promise<void> {

@@ -3,7 +3,7 @@
 import type { Stats } from "node:fs"
 import { once } from "../../platform/once.ts"
 import { nameOf } from "../../policy/index.ts"
-import { walk } from "../disk.ts"
+import { statsOf, walk } from "../disk.ts"
 import { isUnder } from "../paths.ts"
 import { isIrreplaceable, isNeverEdited } from "../worth.ts"
 import type { Call } from "./calls.ts"
@@ -27,7 +27,7 @@ function burstsOf(bySecond: Map<number, string[]>): string[][] {
   return bursts
 }
 
-async function writtenByHandIn(folder: string): Promise<string[]> {
+async function writtenByHandIn(folder: string, isDuringCall: (time: number) => boolean): Promise<string[]> {
   const bySecond = new Map<number, string[]>()
   const rewritten = new Map<string, Stats>()
   let [entries, lastCreatedAt] = [0, 0]
@@ -49,6 +49,7 @@ async function writtenByHandIn(folder: string): Promise<string[]> {
     .filter(({ length }) => length <= FEW)
     .sort((a, b) => a.length - b.length)
     .flat()
+    .filter((path) => !isDuringCall(statsOf(path)?.ctimeMs ?? 0))
     .slice(0, MOST_FILES)
 }
 
@@ -59,6 +60,14 @@ const LONGEST_REST_MS = 10_000
 export class HandEdits {
   #isDue = true
   #restsUntil = 0
+  readonly #calls: [start: number, end: number][] = []
+
+  readonly #isDuringCall = (time: number) => this.#calls.some(([start, end]) => start <= time && time <= end)
+
+  /** What a call installs or builds may be just a few files. */
+  onCallEnd({ startedAt, endedAt = startedAt }: Call): void {
+    this.#calls.push([startedAt, endedAt])
+  }
 
   /** People edit between turns. */
   onTurnEnd(): void {
@@ -71,7 +80,8 @@ export class HandEdits {
     const searchesAll = this.#isDue && startedAt >= this.#restsUntil
     const paths: string[] = []
     for (const folder of folders)
-      if (searchesAll || isUnder(call.replaced, folder)) paths.push(...(await writtenByHandIn(folder).catch(() => [])))
+      if (searchesAll || isUnder(call.replaced, folder))
+        paths.push(...(await writtenByHandIn(folder, this.#isDuringCall).catch(() => [])))
     if (!searchesAll) return paths
     this.#isDue = false
     this.#restsUntil = Date.now() + Math.min(LONGEST_REST_MS, REST_FACTOR * (Date.now() - startedAt))

@@ -6,6 +6,7 @@ import { journalEntryOf } from "../compare/authorship.ts"
 import { compare } from "../compare/compare.ts"
 import type { Comparison, Verdict } from "../compare/comparison.ts"
 import { compareHistories } from "../compare/history.ts"
+import { discountUsersChanges, StateFiles } from "../compare/other-writers.ts"
 import { isKept, saveComparison, summaryOf } from "../compare/save.ts"
 import { Pacer } from "../disk.ts"
 import { isUnder } from "../paths.ts"
@@ -33,20 +34,11 @@ export interface Listener {
   onError(error: unknown): void
 }
 
-/** With no call running, most changes are the user's own, apart from those that a background command said it would make. */
-function discountUsersChanges({ call, files, refs, staged }: Comparison): void {
-  const unnamed = files.filter(({ path }) => !isUnder(call.replaced, path))
-  for (const verdict of [...unnamed, ...refs.values(), ...staged.values()]) {
-    const { kind, isDestroyed } = verdict
-    if (call.isBetweenCalls) Object.assign(verdict, { kind: isDestroyed ? "minor" : "version", isDestroyed: false })
-    else if (!isDestroyed) verdict.kind = kind === "loss" ? "minor" : "version"
-  }
-}
-
 export class Comparer {
   readonly #journals = new Map<string, Promise<Journal>>()
   /** Saves that could not be written, as on a full disk. They are tried again at each look. */
   readonly #unsaved: [Comparison, Share][] = []
+  readonly #stateFiles = new StateFiles()
   readonly #earlierVersions = new Map<string, string>()
 
   constructor(
@@ -107,6 +99,7 @@ export class Comparer {
 
   async #conclude(comparison: Comparison, share: Share): Promise<void> {
     const { call, files, journal } = comparison
+    this.#stateFiles.discount(comparison)
     if (call.isBackground) discountUsersChanges(comparison)
     const { save, error } = await this.#save(comparison, share)
     const describe = (test: (verdict: Verdict) => unknown) =>
@@ -119,7 +112,7 @@ export class Comparer {
       await new Pacer().each(files, (file) => isKept(file, comparison) || unkept.add(file))
       const missing = unkept.size ? await describe((verdict) => unkept.has(verdict)) : ""
       const problem = error
-        ? `It is not saved yet (${messageOf(error)}). Make room on the disk, and keep OpenCode open.`
+        ? `It is not saved yet (${messageOf(error)}). Mend that, and keep OpenCode open.`
         : missing && (missing === summary ? "No copy of it was kept." : `No copy was kept of ${missing}.`)
       const unannounced = await describe(({ wasAsked }) => !wasAsked)
       this.listener.onLoss({ call, summary, unannounced, save: missing === summary ? undefined : save, problem })

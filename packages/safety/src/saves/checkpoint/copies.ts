@@ -2,7 +2,7 @@
 import { constants, linkSync, rmSync, writeFileSync } from "node:fs"
 import { copyFile, rm } from "node:fs/promises"
 import { setTimeout } from "node:timers/promises"
-import { blobIdOf, bytesAt, copy, isLargeId, largeIdOf, Pacer, statsOf, whyUnreadable } from "../disk.ts"
+import { blobIdOf, bytesAt, copy, isLargeId, largeIdOf, Pacer, reasonOf, statsOf } from "../disk.ts"
 import { onDisk } from "../paths.ts"
 import { CLONES_MARK } from "../store/projects.ts"
 import { type FileState, tickOf } from "./state.ts"
@@ -119,7 +119,7 @@ export class Copies {
       } catch (error) {
         if (!this.#contents.has(state.id)) await rm(`${this.folder}/${state.id}`, { force: true })
         if (method === "clone") this.canClone = false
-        if (method === "copy" || !problem) problem = whyUnreadable(error)
+        if (method === "copy" || !problem) problem = reasonOf(error)
       }
     }
     if (problem && statsOf(path)) this.uncovered.set(path, problem)

@@ -10,14 +10,15 @@ import { MOST_MINOR_FILES } from "./place.ts"
 import type { Scanner } from "./scanner.ts"
 
 export interface Gap {
-  /** A file, or the folder of several. */
-  name: string
+  /** Of files or folders, and how many more there are. */
+  names: string[]
+  more?: number
   why: string
   /** It is covered for the most part, and not worth a notice. */
   isPartial?: boolean
 }
 
-const MOST_GAPS = 20
+const [MOST_GAPS, MOST_NAMES, SHOWN_NAMES] = [20, 100, 3]
 
 /** The home folder, or one above it: far too much to look at before each call. */
 export const isWholeDisk = (root: string) =>
@@ -44,11 +45,8 @@ export function gapsOf(reasons: Iterable<[path: string, why: string]>, root: str
     if (!groups.get(key)?.paths.push(path)) groups.set(key, { paths: [path], why })
   }
   return [...groups.values()].map(({ paths, why }) => {
-    const names = paths
-      .slice(0, 3)
-      .map((path) => relativeTo(root, path).toWellFormed())
-      .join(", ")
-    return { name: paths.length > 3 ? `${names} and ${count(paths.length - 3, "more file")}` : names, why, isPartial }
+    const names = paths.slice(0, MOST_NAMES).map((path) => relativeTo(root, path).toWellFormed())
+    return { names: names.sort(), more: paths.length - names.length, why, isPartial }
   })
 }
 
@@ -65,7 +63,7 @@ const ONLY_LINKED = "safe from being deleted or replaced, but not from a script 
 export function gapsIn(scanner: Scanner, checkpoint: Checkpoint, isTooLarge: boolean): Gap[] {
   const { root, repositories, state } = scanner
   const { copies } = checkpoint
-  if (isTooLarge) return [{ name: root, why: WHOLE_DISK }]
+  if (isTooLarge) return [{ names: [root], why: WHOLE_DISK }]
   const reasons = uncoveredIn(scanner, checkpoint)
   for (const repository of repositories.values())
     if (repository.problem && state.folders.get(repository.root)?.names.has(".git"))
@@ -74,7 +72,7 @@ export function gapsIn(scanner: Scanner, checkpoint: Checkpoint, isTooLarge: boo
     (path) => copies.isOnlyLinked(path) && state.files.get(path)?.worth === "work",
   )
   const crowded = [...state.crowded].map(([folder, purpose]) => ({
-    name: relativeTo(root, folder),
+    names: [relativeTo(root, folder)],
     why: `it looks like a tool's folder, so only ${count(MOST_MINOR_FILES[purpose], "file")} there are saved, besides databases and secrets`,
     isPartial: purpose === "build",
   }))
@@ -89,9 +87,12 @@ export function gapsIn(scanner: Scanner, checkpoint: Checkpoint, isTooLarge: boo
   ]
 }
 
-export const describeGap = ({ name, why }: Gap) => `${name}: ${why}`
+export function describeGap({ names, more = 0, why }: Gap): string {
+  const rest = names.length + more - SHOWN_NAMES
+  return `${names.slice(0, SHOWN_NAMES).join(", ")}${rest > 0 ? ` and ${count(rest, "more file")}` : ""}: ${why}`
+}
 
 export const readGaps = async (projectFolder: string) =>
-  (await readJsonLines<Gap[]>(`${projectFolder}/gaps.json`))[0] ?? []
+  (await readJsonLines<Gap[]>(`${projectFolder}/uncovered.json`))[0] ?? []
 export const writeGaps = (projectFolder: string, gaps: readonly Gap[]) =>
-  writeFileSync(`${projectFolder}/gaps.json`, JSON.stringify(gaps))
+  writeFileSync(`${projectFolder}/uncovered.json`, JSON.stringify(gaps))

@@ -9,8 +9,8 @@ import {
   largeIdOf,
   linkTargetOf,
   type Pacer,
+  reasonOf,
   statsOf,
-  whyUnreadable,
 } from "../disk.ts"
 import type { Repository } from "../git/repository.ts"
 import { committedIdsOf } from "../git/status.ts"
@@ -92,7 +92,7 @@ export async function identify(files: SeenFile[], repository: Repository | undef
       state.setFile(path, now)
     } catch (error) {
       if (codeOf(error) === "ENOENT") state.remove(path)
-      else state.unreadable.set(path, whyUnreadable(error))
+      else state.unreadable.set(path, reasonOf(error))
     }
   })
 }

@@ -26,13 +26,14 @@ export async function placeOfFolder(
 ): Promise<Place> {
   if (isGitFolderName(nameOf(path))) return { purpose: "git" }
   if (path === root) return { ...outer, purpose: has("pyvenv.cfg") ? "environment" : "plain" }
-  const purpose = purposeOf({
+  const purpose = await purposeOf({
     path,
     outer: outer.purpose,
     has,
     siblings: () => (exists(parentOf(path)) ? readdirSync(parentOf(path)) : []),
     isTopLevel: parentOf(path) === root,
     holdsTrackedFiles: outer.repository?.status?.trackedFolders.has(path) ?? false,
+    isIgnored: () => outer.repository?.ignores(path),
   })
   if (purpose === outer.purpose) return outer
   const { repository } = outer

@@ -4,11 +4,11 @@ import { stateFolder } from "../../platform/locations.ts"
 import { once } from "../../platform/once.ts"
 import { repositoryRootOf } from "../../platform/repository-root.ts"
 import { childOf, followLinks, isInside, nameOf, parentOf, realDisk } from "../../policy/index.ts"
-import { exists, namesIn, Pacer, statsOf, whyUnreadable } from "../disk.ts"
+import { exists, namesIn, Pacer, reasonOf, statsOf } from "../disk.ts"
 import { Repository } from "../git/repository.ts"
 import { touchedFoldersOf } from "../git/status.ts"
 import { ancestry, isGitData, isGitFolderName, spelled } from "../paths.ts"
-import { isToolFolder, type Purpose, worthOf } from "../worth.ts"
+import { isSharedMemory, isToolFolder, type Purpose, worthOf } from "../worth.ts"
 import { identify, type SeenFile } from "./identify.ts"
 import { type Place, placeOfFolder } from "./place.ts"
 import { type FolderState, isInGit, isUnchanged, ProjectState, stampOf } from "./state.ts"
@@ -126,7 +126,7 @@ class Scan {
   }
 
   #noteUnreadable(path: string, error: unknown): void {
-    this.state.unreadable.set(path, whyUnreadable(error))
+    this.state.unreadable.set(path, reasonOf(error))
   }
 
   #remove(path: string): Promise<void> | undefined {
@@ -152,7 +152,9 @@ class Scan {
     const isCurrent = old && (old.readAt === status?.readAt || (isInGit(old) && old.id === status?.committed.get(path)))
     if (isCurrent && isUnchanged(old, stats)) return undefined
     const isTracked = status?.committed.has(path) || status?.dirty.has(path)
-    const worth = old?.worth ?? (isTracked ? "work" : (worthOf(path, place) ?? (isNamed ? "minor" : undefined)))
+    const worth =
+      old?.worth ??
+      (isTracked ? "work" : (worthOf(path, place) ?? (isNamed && !isSharedMemory(path) ? "minor" : undefined)))
     if (!worth) return undefined
     if (!old && !isNamed && worth === "minor" && place.room && place.room.files-- <= 0)
       return void state.crowded.set(place.room.folder, place.purpose === "build" ? "build" : "scratch")

@@ -133,6 +133,7 @@ export class ProjectState {
     if (children) record(this.folders, this.#changes.folders, path)
     if (this.files.has(path)) record(this.files, this.#changes.files, path)
     this.namedOnly.delete(path)
+    this.unreadable.delete(path)
     this.crowded.delete(path)
     this.toolFolders.delete(path)
     return children ?? []

@@ -87,6 +87,7 @@ export class Tracker {
         this.background = aftermathOf(call, { approved, named, replaced, written, startedAt, endedAt })
       await this.#look([], call.isUnbounded ? "quick" : undefined, call).finally(() => this.running.delete(callID))
       if (call.isUnbounded) this.#recent = call
+      this.#handEdits.onCallEnd(call)
     })
   }
 

@@ -25,13 +25,15 @@ export async function journalEntryOf(comparison: Comparison, share: Share, root:
   const { newFolders } = share
   const { call, changes, histories, refs, journal } = comparison
   const displaced = await takenFromUser(comparison, share)
-  const dropsUsersCommits = refs
-    .keys()
-    .some((ref) => !isRemote(ref) && ref.commits.some(({ id }) => !journal.isAgents(id)))
+  const usersCommits = [...refs.keys()]
+    .flatMap((ref) => (isRemote(ref) ? [] : ref.commits))
+    .filter(({ id }) => !journal.isAgents(id))
+  // What a dropped stash held may be in the files by now, and stays the user's there.
+  for (const { blobs } of usersCommits) displaced.push(...blobs.slice(0, 1000))
   const takesUsersStaged = histories.some(
     ({ before, made }) => made.length && before.staged.some(({ blob }) => !journal.isAgents(blob)),
   )
-  call.tookUsersWork ||= displaced.length > 0 || dropsUsersCommits || takesUsersStaged
+  call.tookUsersWork ||= displaced.length > 0 || usersCommits.length > 0 || takesUsersStaged
 
   const listed = comparison.files.filter(({ kind }) => kind !== "version")
   const damaged = new Set(listed.map(({ path }) => path))

@@ -74,9 +74,3 @@ export async function damageToContent(change: TextChange): Promise<Damage> {
   if (lost.length >= MANY_LINES || !after.trim()) return "most"
   return !change.isEdit && (await shareMissing(before, after)) > 0.5 ? "most" : "some"
 }
-
-export async function damageToRows(before: readonly string[], after: readonly string[]): Promise<Damage> {
-  const lost = (await without(before, after)).length
-  if (!lost) return "none"
-  return before.length - after.length >= Math.min(before.length / 2, VERY_MANY_LINES) ? "most" : "some"
-}

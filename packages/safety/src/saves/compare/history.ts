@@ -45,7 +45,12 @@ function runnerOf(env: { GIT_DIR: string }): GitRunner {
   return (args, input) => git(env.GIT_DIR, args, { env, input })
 }
 
-async function commitsIn(run: GitRunner, tips: string[], kept: string[], ...limits: string[]): Promise<Commit[]> {
+export async function commitsIn(
+  run: GitRunner,
+  tips: string[],
+  kept: string[],
+  ...limits: string[]
+): Promise<Commit[]> {
   if (!tips.length) return []
   const format = ["--raw", "--no-abbrev", "--no-renames", "--root", "--diff-merges=first-parent", "--format=%x00%H %s"]
   const log = await run(

@@ -8,8 +8,9 @@ import { git } from "../git/run.ts"
 import { isUnder } from "../paths.ts"
 import { isDatabase } from "../worth.ts"
 import { type Evidence, type FileChange, type JudgedFile, ROUTINE, type Verdict } from "./comparison.ts"
-import { type Damage, damageBySize, damageToContent, damageToRows } from "./content.ts"
+import { type Damage, damageBySize, damageToContent } from "./content.ts"
 import { hasMoved } from "./moves.ts"
+import { damageToRows } from "./rows.ts"
 import { databaseOf, digestOfRows, rowsOf, usedSizeOf } from "./sqlite.ts"
 
 /** The files of a repository that a person writes. Git rewrites the settings among them all day. */

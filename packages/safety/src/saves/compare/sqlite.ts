@@ -96,6 +96,12 @@ function valuesOf(record: Buffer): Buffer[] {
   return values
 }
 
+/** A row is its table's name, a zero byte and its record. */
+const rowOf = (table: unknown, record: Buffer) => `${String(table).replaceAll("\0", "")}\0${record.toString("latin1")}`
+export const tableOf = (row: string) => row.slice(0, row.indexOf("\0"))
+export const valuesInRow = (row: string) =>
+  valuesOf(Buffer.from(row.slice(row.indexOf("\0") + 1), "latin1")).map((value) => value.toString("latin1"))
+
 /** A view or a trigger counts as a row. An index does not, since it only repeats its table. */
 async function rowsIn(database: Buffer, log: Buffer): Promise<string[]> {
   const pageSize = database.readUInt16BE(16) === 1 ? 65_536 : database.readUInt16BE(16)
@@ -109,12 +115,12 @@ async function rowsIn(database: Buffer, log: Buffer): Promise<string[]> {
   const rows: string[] = []
   const pacer = new Pacer()
   for (const entry of recordsUnder(1, read)) {
-    const [type, , , root, sql] = valuesOf(entry)
+    const [type, name, , root] = valuesOf(entry)
     // Text may be UTF-16.
     if (String(type).replaceAll("\0", "") === "index") continue
     const top = root?.length ? root.readUIntBE(0, root.length) : 0
-    if (top) await pacer.each(recordsUnder(top, read), (record) => rows.push(record.toString("latin1")))
-    else rows.push(String(sql))
+    if (top) await pacer.each(recordsUnder(top, read), (record) => rows.push(rowOf(name, record)))
+    else rows.push(rowOf("sqlite_schema", entry))
   }
   return rows
 }

@@ -5,7 +5,7 @@ import type { CommandResult } from "../../plugin/feature.ts"
 import { followParent, realDisk, resolveWord } from "../../policy/index.ts"
 import { spelled } from "../paths.ts"
 import { foldersOfProject, projectFolders } from "../store/projects.ts"
-import { type Manifest, removeFolder, type Save, type StoredSave, savesIn } from "../store/saves.ts"
+import { KINDS, type Manifest, removeFolder, type Save, type StoredSave, savesIn } from "../store/saves.ts"
 import { partOf, type RestoreOptions, restoreSave } from "./restore.ts"
 import { showSave } from "./show.ts"
 
@@ -51,7 +51,7 @@ async function saveNamed(id: string, saves: StoredSave[]): Promise<StoredSave | 
   const hasID = (save: Save) => save.id === id
   if (id !== "last") return saves.find(hasID) ?? (await savesIn(await projectFolders())).find(hasID)
   const open = saves.filter((save) => isListed(save) && !save.restored && !save.isPassedOver)
-  return open.findLast(({ kind }) => kind !== "minor") ?? open.at(-1)
+  return KINDS.map((kind) => open.findLast((save) => save.kind === kind)).find(Boolean)
 }
 
 async function restore(
@@ -116,7 +116,7 @@ export async function runRestore(
   const verb = /^(?:list|show|forget)$/i.test(words[0] ?? "") ? words.shift()?.toLowerCase() : undefined
   if (verb === "list" || (!verb && !words.length)) return list(saves, all, typedAs("restore", sessionID))
   if (verb === "forget" && (all || words[0] === "all") && words.length <= Number(!all)) return forget(saves, dryRun)
-  if (!words.length) return failure(USAGE)
+  if (!words[0] || all) return failure(USAGE)
 
   const found: StoredSave[] = []
   for (const word of verb === "forget" ? words : words.slice(0, 1)) {

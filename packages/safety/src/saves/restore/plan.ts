@@ -1,7 +1,7 @@
 // Which of a save's files go back, and which are left alone.
 import { constants } from "node:fs"
 import { databaseOf, digestOfRows, isSqlite, rowsOf } from "../compare/sqlite.ts"
-import { bytesAt, gitIdsOf, groupsOf, isLargeId, Pacer, statsOf, versionAt } from "../disk.ts"
+import { bytesAt, gitIdsOf, groupsOf, isLargeId, Pacer, statsOf, versionAt, walk } from "../disk.ts"
 import { ancestry, isGitData, isUnder, relativeTo } from "../paths.ts"
 import { changesSince, type LoggedChange } from "../store/journal.ts"
 import { ANY_VERSION, type SavedFile, type StoredSave } from "../store/saves.ts"
@@ -15,6 +15,8 @@ export interface Plan {
   changed: SavedFile[]
   /** Databases that a program has open, with its process ids. */
   inUse: Map<string, string[]>
+  /** Versions of the user's work that calls have since put in the files that it replaces. */
+  displaced: Set<string>
 }
 
 interface Planning {
@@ -49,30 +51,33 @@ function isAsSaved(file: SavedFile, version: string | undefined): boolean {
   return (version === file.blob || version === file.committed) && stats?.mode === file.mode
 }
 
-function isAsAgentLeftIt(
-  file: SavedFile,
-  version: string | undefined,
-  time: string,
-  changes?: LoggedChange[],
-): boolean {
+const isAmong = (changes: readonly LoggedChange[] = [], version?: string) => changes.some(({ to }) => to === version)
+
+/** For a file that stands where a folder was, or the other way round. */
+async function isAllAgents(obstacle: string, { save, changesTo }: Planning): Promise<boolean> {
+  let isAgents = true
+  await walk(obstacle, (path, stats) => {
+    isAgents &&=
+      stats.isDirectory() || stats.ctimeMs <= Date.parse(save.time) || isAmong(changesTo(path), versionAt(path, stats))
+    return isAgents
+  })
+  return isAgents
+}
+
+async function isAsAgentLeftIt(file: SavedFile, version: string | undefined, planning: Planning): Promise<boolean> {
   const { path, after } = file
   const obstacle = obstacleAt(path)
   if (!obstacle || after === ANY_VERSION) return true
-  // The call may have put a file where a folder was, or the other way round.
-  if (version === undefined || isFolder(file)) return (statsOf(obstacle)?.ctimeMs ?? 0) <= Date.parse(time)
-  const versions = versionsByAgent(after, changes)
+  if (version === undefined || isFolder(file)) return isAllAgents(obstacle, planning)
+  const versions = versionsByAgent(after, planning.changesTo(path))
   if (versions.has(version) || version === file.blob || after?.startsWith(`${version}-`)) return true
   const isReadable = after && !isLargeId(version) && statsOf(path)?.isFile()
   return Boolean(isReadable && gitIdsOf(bytesAt(path), after).some((id) => versions.has(id)))
 }
 
 /** `group` is one file, or a database with its logs. They go back together or not at all. */
-async function planGroup(
-  path: string,
-  group: SavedFile[],
-  { save, force, changesTo }: Planning,
-  plan: Plan,
-): Promise<void> {
+async function planGroup(path: string, group: SavedFile[], planning: Planning, plan: Plan): Promise<void> {
+  const { save, force, changesTo } = planning
   const versions = new Map(group.map((file) => [file, versionAt(file.path)]))
   const main = group.find((file) => file.path === path)
   const isDatabase = main?.blob !== undefined && !isGitData(path) && isSqlite(`${save.folder}/${main.blob}`)
@@ -87,17 +92,19 @@ async function planGroup(
   const rows = main?.rowsAfter && (await rowsOf(path, `${path}-wal`))
   const hasSameRows = rows && (await digestOfRows(rows)) === main.rowsAfter
   if (rows && !hasSameRows && hasNewLog && !changesTo(`${path}-wal`) && !force) return void plan.changed.push(main)
-  const changed =
-    force || hasSameRows
-      ? undefined
-      : group.find((file) => !isAsAgentLeftIt(file, versions.get(file), save.time, changesTo(file.path)))
-  if (changed) return void plan.changed.push(main ?? changed)
+  for (const file of force || hasSameRows ? [] : group)
+    if (!(await isAsAgentLeftIt(file, versions.get(file), planning))) return void plan.changed.push(main ?? file)
   plan.files.push(...group)
   plan.staleLogs.push(...stale)
+  const obstacle = main && obstacleAt(path)
+  if (!obstacle || (isFolder(main) && statsOf(obstacle)?.isDirectory())) return
+  await walk(obstacle, (replaced) => {
+    for (const { to, usersVersion } of changesTo(replaced) ?? []) if (to && to === usersVersion) plan.displaced.add(to)
+  })
 }
 
 export async function planRestore(save: StoredSave, files: readonly SavedFile[], force: boolean): Promise<Plan> {
-  const plan: Plan = { files: [], staleLogs: [], changed: [], inUse: new Map() }
+  const plan: Plan = { files: [], staleLogs: [], changed: [], inUse: new Map(), displaced: new Set() }
   const changes = await changesSince(save.project, save.time)
   const planning: Planning = { save, force, changesTo: (path) => changes.get(relativeTo(save.project, path)) }
   const groups = await groupsOf(files, ({ path }) => databaseOf(path))

@@ -3,11 +3,12 @@ import { count, messageOf } from "../../platform/text.ts"
 import { isInside, parentOf } from "../../policy/index.ts"
 import { databaseOf } from "../compare/sqlite.ts"
 import { listNames } from "../describe.ts"
-import { exists, groupsOf, Pacer } from "../disk.ts"
+import { exists, groupsOf, Pacer, reasonOf } from "../disk.ts"
 import { isGitData, onDisk, relativeTo } from "../paths.ts"
 import { ownedName } from "../store/projects.ts"
 import { type Manifest, readManifest, type Save, type SavedFile, type StoredSave, updateSave } from "../store/saves.ts"
 import { checkOut, permissionsOf, putBack } from "./files.ts"
+import { movedSince } from "./moved.ts"
 import { isFolder, obstacleAt, type Plan, planRestore } from "./plan.ts"
 import { describeRef, restoreRefs, restoreStaged } from "./refs.ts"
 import { saveWhatIsReplaced } from "./undo.ts"
@@ -50,7 +51,7 @@ async function carryOut(save: StoredSave, plan: Plan, { repositories }: Manifest
   const pacer = new Pacer()
   const done: SavedFile[] = []
   const fail = (what: string) => (error: unknown) =>
-    void failures.push(`${relativeTo(save.project, what)}: ${messageOf(error)}`)
+    void failures.push(`${relativeTo(save.project, what)}: ${reasonOf(error)}`)
   const put = (files: SavedFile[], contentOf = ({ blob }: SavedFile) => `${save.folder}/${blob}`) =>
     pacer.each(files, (file) => putBack(file, contentOf(file)).then(() => done.push(file), fail(file.path)))
 
@@ -95,6 +96,10 @@ export async function restoreSave(
   )
   const result: Restored = { lines: [], changed: plan.changed.map((file) => nameOf(file.path)), failures }
 
+  for (const [later, part] of await movedSince(save, manifest, plan.displaced)) {
+    const { lines } = await restoreSave(later, part, { path: save.project, dryRun })
+    result.lines.push(...lines.map((line) => `${line}, which had been moved into the way`))
+  }
   let files = plan.files
   if (dryRun) result.lines.push(...manifest.repositories.flatMap(({ refs }) => refs.map(describeRef)))
   else {
