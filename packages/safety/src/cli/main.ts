@@ -34,7 +34,8 @@ function parse(command: CliCommand, args: string[]) {
   try {
     return parseArgs({ args, options: { ...command.options, ...COMMON_OPTIONS }, allowPositionals: true })
   } catch (error) {
-    throw new UsageError(messageOf(error))
+    // The rest of Node's message explains `--`, in broken quotes.
+    throw new UsageError(messageOf(error).replace(/ To specify a positional.*/s, ""))
   }
 }
 

@@ -2,8 +2,11 @@
 import { isSecret, nameOf } from "../policy/index.ts"
 import { exists, headOf, statsOf } from "./disk.ts"
 
-/** `minor` is most likely a tool's: it is saved, but nobody is asked or told. `git` is a repository's own file. */
-export type Worth = "work" | "minor" | "git"
+/**
+ * `minor` is most likely a tool's: it is saved, but nobody is asked or told.
+ * `built` is a tool's for all that can be told: it is saved, but not even listed. `git` is a repository's own file.
+ */
+export type Worth = "work" | "minor" | "built" | "git"
 
 /**
  * What a folder is for. In a `tool` folder only tracked files count. A `build` folder may hold work among its output,
@@ -16,7 +19,7 @@ const TOOL_CACHE =
 const INSTALLED = /^(?:node_modules|bower_components|site-packages|__pypackages__)$/
 /** What tools keep for themselves among installed packages and build output. */
 const TOOL_RECORD =
-  /^(?:\.(?:bin|cache|vite(?:-temp)?|package-lock\.json|modules\.yaml|(?:pnpm|yarn)-.+|rustc_info\.json)|incremental|.*\.dist-info)$|[0-9a-f]{16}/
+  /^(?:\.(?:bin|cache|vite(?:-temp)?|package-lock\.json|modules\.yaml|(?:pnpm|yarn)-.+|rustc_info\.json|cargo-.*lock)|CACHEDIR\.TAG|pyvenv\.cfg|incremental|.*\.(?:dist-info|d))$|[0-9a-f]{16}/
 const TOOL_PATH = /\/(?:\.terraform\/(?:providers|modules|plugins)|\.yarn\/(?:cache|unplugged)|vendor\/bundle)$/
 const TOOL_FILE =
   /\.(?:py[co]|o|class|tsbuildinfo|gc(?:da|no))$|^(?:\.DS_Store|Thumbs\.db|\.coverage|\.eslintcache|CMakeCache\.txt)$/
@@ -83,7 +86,7 @@ export async function purposeOf({
   return purpose && (isTopLevel || siblings().some((sibling) => MANIFEST.test(sibling))) ? purpose : "plain"
 }
 
-export const isIrreplaceable = (path: string) => DATABASE.test(path) || isSecret(path, undefined)
+const isIrreplaceable = (path: string) => DATABASE.test(path) || isSecret(path, undefined)
 
 /** SQLite rebuilds it from the write-ahead log, and an old one does harm. */
 export const isSharedMemory = (path: string) =>
@@ -93,7 +96,7 @@ export const isSharedMemory = (path: string) =>
 const PROGRAM_START = /^(?:7f454c46|cffaedfe|cafebabe)$/
 
 /** What a compiler leaves beside the sources. */
-function isCompiled(path: string): boolean {
+export function isCompiled(path: string): boolean {
   const [, stem = path, ending = ""] = /^(.*?)((?:\.d)?\.\w+)?$/s.exec(path) ?? []
   if (/^\.(?:so|a|dylib|dll|exe)$/.test(ending)) return true
   if (ending === ".d") return exists(`${stem}.o`)
@@ -127,7 +130,7 @@ export const isDatabase = (path: string) => DATABASE.test(path)
 
 /** Lower is more precious. */
 export function rankOf(path: string, worth?: Worth): number {
-  if (worth === "minor" || worth === "git") return 5
+  if (worth && worth !== "work") return 5
   if (DATABASE.test(path)) return /-(?:wal|journal)$/.test(path) ? 3 : 0
   if (isSecret(path, undefined)) return 1
   return /scratch|te?mp|debug|\.bak$|\.old$|~$/i.test(nameOf(path)) ? 4 : DOCUMENT.test(path) ? 2 : 3

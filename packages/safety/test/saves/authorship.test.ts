@@ -93,6 +93,15 @@ test("the user's commits stay the user's in a repository that the agent copied",
   expect(await verdict("rm -r two")).toContain("1 commit")
 })
 
+test("a stash that has been applied is dropped without a prompt, and its work stays the user's", async () => {
+  const { run, verdict } = project(`${EDIT} && echo n > n.txt && git stash -qu`)
+  expect(await verdict("git stash drop")).toContain("1 stash")
+  await run("git stash apply -q")
+  expect(await verdict("git checkout . && git stash drop")).toContain("1 stash")
+  await run("git stash drop -q")
+  expect(await verdict("git checkout .")).toContain("src/a.ts")
+})
+
 test("a grant does not cover work that the user has added since", async () => {
   const { verdict, gate, sh } = project(EDIT, { answer: { ...YES.answer, always: true } })
   await verdict("git reset --hard")

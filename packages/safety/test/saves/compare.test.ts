@@ -45,6 +45,7 @@ test.each([
     "src/a.ts",
   ],
   ["echo x > notes-shm", "rm notes-shm", "notes-shm"],
+  ["mkdir ~ && echo A=1 > ~/shared && ln -s ~/shared .env", ": > .env", "shared"],
   ["mkdir d && echo x > d/x", "rm -r d && ln -s src d", "d/x"],
 ])("after `%s`, `%s` is announced and undone", async (setup, text, named) => {
   const { script, command, notices, directory, sh } = project(setup)
@@ -73,12 +74,15 @@ test.each([
     "rm -r dist node_modules src",
     [],
   ],
+  ["mkdir dist && cp -p notes.md dist/a.js", "rm -r dist", []],
+  ["echo lib >> .gitignore && mkdir lib && cp -p notes.md lib/a.js", "rm -r lib", []],
   // These may lose a little, so they are listed.
   [LONG, "sed -i /200/d plan.md", ["loss"]],
   [LONG, "head -150 plan.md > one.md && tail -150 plan.md > two.md && rm plan.md", ["loss"]],
   [LONG, "gzip plan.md", ["loss"]],
   ["git tag -am why v1", "git tag -d v1", ["minor"]],
   ["echo x > run.log", "rm run.log", ["minor"]],
+  ["cp /bin/sh app && touch main.o && echo x | tee main.d a.js.map > a.js", "rm app main.d a.js", ["minor"]],
 ])("after `%s`, `%s` says nothing", async (setup, text, listed) => {
   const { script, saves, notices } = project(setup)
   expect([await script(text), notices]).toEqual(["", []])
@@ -171,6 +175,37 @@ test.each([
   )
   expect(await script(sqlite(sql))).toBe("")
   expect(await saves()).toHaveLength(listed)
+})
+
+test.each([
+  ["drop table users", true],
+  ["update users set mail = null", true],
+  ["delete from users; insert into users select 'new' || i, 'x' from events limit 50", true],
+  ["alter table users add slug; update users set slug = upper(name)", false],
+  ["alter table users rename to people", false],
+  ["update state set at = 'later'; delete from users where name = 'user7'", false],
+])("beside a larger table, `%s` is announced: %p", async (sql, isAnnounced) => {
+  const { script } = project(
+    sqlite(`create table events as ${NUMBERS} select i from n; create table state as select 'now' at;
+      create table users as select 'user' || i name, i || '@example.com' mail from events limit 50`),
+  )
+  expect((await script(sqlite(sql))).includes("destroyed")).toBe(isAnnounced)
+})
+
+test("a file that some program of the user's keeps rewriting is announced once at most", async () => {
+  const tick = `echo "{ $RANDOM$RANDOM $RANDOM$RANDOM }" > state.json`
+  const { script, sh, notices } = project(tick)
+  for (let times = 0; times < 4; times++) await script(tick).then(() => sh(tick))
+  expect(notices).toHaveLength(1)
+})
+
+test("work that the agent first copied or split up is not announced, and `last` undoes a real loss before that", async () => {
+  const { script, command, sh } = project(`${LONG} && echo mine > draft.txt`)
+  await script("rm draft.txt")
+  for (const text of ["head -200 plan.md > one.md", "sed -i 1,200d plan.md", "echo own > own.txt", "rm own.txt"])
+    expect(await script(text)).toBe("")
+  await command("restore", "last")
+  expect(sh("cat draft.txt")).toBe("mine\n")
 })
 
 test("what the user deletes between turns is not the agent's doing", async () => {

@@ -103,6 +103,17 @@ test("restoring saves what it overwrites, and can take one path", async () => {
   expect(cli(["restore"], { cwd: directory }).stdout).toMatch(/\d\d:\d\d:\d\d +rm -r src +\(restored\) 2 files/)
 })
 
+test.each([
+  ["rm -r box", "echo other > box", "cat box/one", "1\n"],
+  ["rm plan", "mkdir plan && echo other > plan/a", "cat plan", "2\n"],
+  ["rm plan", "mv box/one plan", "cat box/one plan", "1\n2\n"],
+])("what `%s` took comes back after `%s` too", async (first, second, show, shown) => {
+  const { script, command, sh } = project("mkdir box && echo 1 > box/one && echo 2 > plan")
+  for (const text of [first, `sleep 0.02 && ${second}`]) await script(text)
+  await command("restore", "last")
+  expect(sh(show)).toBe(shown)
+})
+
 test("a symlink that took a file's place is replaced, not written through", async () => {
   const { agent, command, sh } = project("echo one > src/a.ts")
   await agent("bash", { command: "rm src/a.ts" })

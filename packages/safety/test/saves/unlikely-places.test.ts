@@ -82,6 +82,20 @@ test.each([
   expect(sh(`cat ${folder}/7.js`)).toBe("made 7\npatched\n")
 })
 
+test("a few files in an ignored build folder are kept even so, among the other versions", async () => {
+  const { script, saves, command, sh } = project("mkdir dist && cp -p notes.md dist/deploy.js")
+  await script("rm -r dist")
+  await command("restore", (await saves("--all"))[0].id)
+  expect(sh("cat dist/deploy.js")).toBe("notes\n")
+})
+
+test("a small package that the agent installed is not taken for a patch", async () => {
+  const { script, run, saves } = project(filled("node_modules/a"))
+  await script(`sleep 0.02 && echo 1 > node_modules/b.js && ${LATER} node_modules/b.js`)
+  await run("rm -r node_modules")
+  expect(await saves()).toEqual([])
+})
+
 test("a patch made in the middle of a turn is saved before a visible delete, and one between turns before any call", async () => {
   const { run, script, emit, command, sh } = project(`${filled("node_modules/a")} && ${filled("dist")}`)
   await script(":")

@@ -5,13 +5,12 @@ import { once } from "../../platform/once.ts"
 import { nameOf } from "../../policy/index.ts"
 import { statsOf, walk } from "../disk.ts"
 import { isUnder } from "../paths.ts"
-import { isIrreplaceable, isNeverEdited } from "../worth.ts"
+import { isCompiled, isDatabase, isNeverEdited, type Worth } from "../worth.ts"
 import type { Call } from "./calls.ts"
 
 /** More files than this, in one burst of writes, are a tool's. */
 const FEW = 20
-const MOST_FILES = 200
-const LARGEST = 1_000_000
+const MOST_FILES = 100
 const MOST_ENTRIES = 300_000
 
 /** A copy that keeps the times of its original was still written when it was made. */
@@ -27,13 +26,13 @@ function burstsOf(bySecond: Map<number, string[]>): string[][] {
   return bursts
 }
 
-async function writtenByHandIn(folder: string, isDuringCall: (time: number) => boolean): Promise<string[]> {
+async function writtenByHandIn(folder: string, isDuringCall: (time: number) => boolean): Promise<[string, Worth][]> {
   const bySecond = new Map<number, string[]>()
   const rewritten = new Map<string, Stats>()
   let [entries, lastCreatedAt] = [0, 0]
   await walk(folder, (path, stats) => {
     if (++entries > MOST_ENTRIES || isNeverEdited(nameOf(path))) return false
-    if (!stats.isFile() || (stats.size > LARGEST && !isIrreplaceable(path))) return true
+    if (!stats.isFile()) return true
     const paths = once(bySecond, secondOf(stats), () => [])
     if (paths.length <= FEW) paths.push(path)
     lastCreatedAt = Math.max(lastCreatedAt, stats.birthtimeMs)
@@ -45,11 +44,15 @@ async function writtenByHandIn(folder: string, isDuringCall: (time: number) => b
   const isAfterwards = ({ mtimeMs, birthtimeMs }: Stats) =>
     mtimeMs > lastCreatedAt && (birthtimeMs < lastCreatedAt || entries <= FEW)
   const afterwards = [...rewritten].flatMap(([path, stats]) => (isAfterwards(stats) ? path : []))
-  return [afterwards, ...(bursts.length > 1 ? bursts : [])]
+  const apart = [afterwards, ...(bursts.length > 1 ? bursts : [])]
     .filter(({ length }) => length <= FEW)
     .sort((a, b) => a.length - b.length)
     .flat()
-    .filter((path) => !isDuringCall(statsOf(path)?.ctimeMs ?? 0))
+  const worths = new Map(apart.map((path): [string, Worth] => [path, isDatabase(path) ? "work" : "minor"]))
+  // A few files that were written together may be anybody's.
+  for (const path of entries <= FEW ? bursts.flat() : []) if (!worths.has(path)) worths.set(path, "built")
+  return [...worths]
+    .filter(([path]) => !isDuringCall(statsOf(path)?.ctimeMs ?? 0) && !isCompiled(path))
     .slice(0, MOST_FILES)
 }
 
@@ -75,16 +78,17 @@ export class HandEdits {
   }
 
   /** Searches all of `folders` once in a turn, and otherwise only those that the call visibly deletes. */
-  async before(call: Call, folders: Iterable<string>): Promise<string[]> {
+  async before(call: Call, folders: Iterable<string>): Promise<Map<string, Worth>> {
     const startedAt = Date.now()
     const searchesAll = this.#isDue && startedAt >= this.#restsUntil
-    const paths: string[] = []
+    const found: [string, Worth][] = []
     for (const folder of folders)
       if (searchesAll || isUnder(call.replaced, folder))
-        paths.push(...(await writtenByHandIn(folder, this.#isDuringCall).catch(() => [])))
-    if (!searchesAll) return paths
-    this.#isDue = false
-    this.#restsUntil = Date.now() + Math.min(LONGEST_REST_MS, REST_FACTOR * (Date.now() - startedAt))
-    return paths
+        found.push(...(await writtenByHandIn(folder, this.#isDuringCall).catch(() => [])))
+    if (searchesAll) {
+      this.#isDue = false
+      this.#restsUntil = Date.now() + Math.min(LONGEST_REST_MS, REST_FACTOR * (Date.now() - startedAt))
+    }
+    return new Map(found)
   }
 }

@@ -99,6 +99,7 @@ export class Checkpoint {
       state.files.set(line.file, line.state)
       state.namedOnly.add(line.file)
       unused.delete(line.state.id)
+      if (isLink) state.symlinks.add(line.file)
       if (isLink) this.log(line)
       else this.copies.hold(line.file, line.state, line.method ?? "copy")
     })

@@ -1,29 +1,45 @@
 // A hard link does not hold against a write into the file, so a large file that a call may write into is copied.
 import { posix } from "node:path"
 import { once } from "../../platform/once.ts"
-import { isUnread, nameOf } from "../../policy/index.ts"
+import { type Invocation, isUnread, nameOf } from "../../policy/index.ts"
+import { isKnown } from "../../shell/unknown.ts"
 import { isRecording } from "../disk.ts"
 import { isUnder, relativeTo } from "../paths.ts"
 import type { Call } from "./calls.ts"
 
-const RENAMES = ["mv", "move", "rename", "renamesync"]
+/** A word in quotes or beside a slash, and an ending with no name before it. */
+const PART_OF_PATH = /(?<=['"`])[\w-]+(?=['"`])|(?<![\w-])[\w-]+(?=\/)|(?<=\/)[\w-]+|(?<=(?<![\w)\]])\.)\w+/g
+const RENAMES = /\b(?:mv|move|rename|renameSync)\b/
+/** They refuse a file that has another link. */
+const COMPRESSOR = /^(?:g(?:un)?zip|b(?:un)?zip2|(?:un)?xz|(?:un)?compress)$/
 
-const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []
-const wordsOfCalls = new WeakMap<Call, Set<string>>()
+const compressesUnnamed = ({ program, operands, flags, parent }: Invocation) =>
+  COMPRESSOR.test(program) &&
+  (!operands.every(isKnown) ||
+    flags.has("-r") ||
+    flags.has("--recursive") ||
+    /^(?:find|xargs)$/.test(parent?.program ?? ""))
 
-/** Code may find a file by its name, its ending or its folder. What plain programs write to is known without this. */
-function mentions(call: Call, path: string): boolean {
-  const words = once(
-    wordsOfCalls,
-    call,
-    () => new Set(call.invocations.some(isUnread) ? call.texts.flatMap(wordsIn) : []),
-  )
-  if (isRecording(path) && RENAMES.some((word) => words.has(word))) return false
-  const { dir, name, ext } = posix.parse(path)
-  return [name, ext, nameOf(dir)].map(wordsIn).some((clue) => clue.length && clue.every((word) => words.has(word)))
+const cluesOfCalls = new WeakMap<Call, ReturnType<typeof cluesOf>>()
+
+/** What plain programs write to is known without these. */
+function cluesOf({ invocations, texts }: Call) {
+  const unread = invocations.filter(isUnread)
+  const text = unread.length ? texts.join("\n") : ""
+  const words = [...(text.match(PART_OF_PATH) ?? []), ...unread.flatMap(({ operands }) => operands)]
+  return {
+    text,
+    words: new Set(words.map((word) => word.toLowerCase())),
+    renames: RENAMES.test(text),
+    compresses: invocations.some(compressesUnnamed),
+  }
 }
 
-export const mayWriteInto = (call: Call, path: string, root: string) =>
-  call.writesAnywhere ||
-  isUnder(call.written, path) ||
-  (!isUnder(call.named, path) && mentions(call, relativeTo(root, path)))
+/** Code may find a file by its name, its ending or its folder. */
+export function mayWriteInto(call: Call, path: string, root: string): boolean {
+  const { text, words, renames, compresses } = once(cluesOfCalls, call, () => cluesOf(call))
+  if (call.writesAnywhere || compresses || isUnder(call.written, path)) return true
+  if (isUnder(call.named, path) || (renames && isRecording(path))) return false
+  const { dir, base, ext } = posix.parse(relativeTo(root, path))
+  return text.includes(base) || [ext.slice(1), nameOf(dir)].some((clue) => clue && words.has(clue.toLowerCase()))
+}

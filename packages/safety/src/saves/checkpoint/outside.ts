@@ -1,11 +1,11 @@
-// Outside the project, a call is followed only where it says that it will act.
+// Outside the project, a call is followed only where it says that it will act, or where a symlink leads.
 import type { Stats } from "node:fs"
-import { type FileEffect, nameOf } from "../../policy/index.ts"
+import { type FileEffect, followLinks, isInside, nameOf, realDisk } from "../../policy/index.ts"
 import { pathsOf } from "../at-risk/matches.ts"
-import { type Pacer, statsOf, walk } from "../disk.ts"
+import { exists, isLarge, type Pacer, statsOf, walk } from "../disk.ts"
 import { ancestry } from "../paths.ts"
 import type { Journal } from "../store/journal.ts"
-import { isToolName } from "../worth.ts"
+import { isCompiled, isToolName } from "../worth.ts"
 
 /** What nobody is asked about is copied for the one call, so it must be quick to copy. */
 const SMALL = { entries: 1000, bytes: 50_000_000 }
@@ -46,4 +46,15 @@ export async function agentsFoldersAround(paths: readonly string[], journal: Jou
   for (const folder of new Set(paths.flatMap((path) => journal.agentsFolderOf(path) ?? missingPartOf(path) ?? [])))
     if (await areSmall([folder])) folders.push(folder)
   return folders
+}
+
+const MOST_SYMLINKS = 200
+
+/** The files elsewhere that the project's symlinks lead to, such as a `.env` that worktrees share. */
+export function filesLinkedFrom(symlinks: ReadonlySet<string>, root: string): string[] {
+  return [...symlinks.values().take(MOST_SYMLINKS)].flatMap((path) => {
+    const real = followLinks(path, realDisk)
+    const stats = isInside(root, path) && !isInside(root, real) && exists(real) ? statsOf(real) : undefined
+    return stats?.isFile() && !isLarge(real, stats.size) && !isCompiled(real) ? real : []
+  })
 }

@@ -8,7 +8,7 @@ import { exists, namesIn, Pacer, reasonOf, statsOf } from "../disk.ts"
 import { Repository } from "../git/repository.ts"
 import { touchedFoldersOf } from "../git/status.ts"
 import { ancestry, isGitData, isGitFolderName, spelled } from "../paths.ts"
-import { isSharedMemory, isToolFolder, type Purpose, worthOf } from "../worth.ts"
+import { isSharedMemory, isToolFolder, type Purpose, type Worth, worthOf } from "../worth.ts"
 import { identify, type SeenFile } from "./identify.ts"
 import { type Place, placeOfFolder } from "./place.ts"
 import { type FolderState, isInGit, isUnchanged, ProjectState, stampOf } from "./state.ts"
@@ -16,6 +16,8 @@ import { type FolderState, isInGit, isUnchanged, ProjectState, stampOf } from ".
 export interface ScanRequest {
   /** Files and folders, in the project or not. */
   paths?: Iterable<string>
+  /** What some of those are worth, if they are in a tool's folder. Others there are minor. */
+  worths?: ReadonlyMap<string, Worth>
   /** The roots of repositories whose refs and index matter. */
   repositories?: Iterable<string>
   /** The whole project too. `quick` passes over files that git has, unless their folder has changed. */
@@ -152,9 +154,8 @@ class Scan {
     const isCurrent = old && (old.readAt === status?.readAt || (isInGit(old) && old.id === status?.committed.get(path)))
     if (isCurrent && isUnchanged(old, stats)) return undefined
     const isTracked = status?.committed.has(path) || status?.dirty.has(path)
-    const worth =
-      old?.worth ??
-      (isTracked ? "work" : (worthOf(path, place) ?? (isNamed && !isSharedMemory(path) ? "minor" : undefined)))
+    const worthIfNamed = isNamed && !isSharedMemory(path) ? (this.request.worths?.get(path) ?? "minor") : undefined
+    const worth = old?.worth ?? (isTracked ? "work" : (worthOf(path, place) ?? worthIfNamed))
     if (!worth) return undefined
     if (!old && !isNamed && worth === "minor" && place.room && place.room.files-- <= 0)
       return void state.crowded.set(place.room.folder, place.purpose === "build" ? "build" : "scratch")

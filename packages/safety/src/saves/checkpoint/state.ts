@@ -76,6 +76,8 @@ export class ProjectState {
   readonly unreadable = new Map<string, string>()
   /** Build and scratch folders with more files than are followed. */
   readonly crowded = new Map<string, "build" | "scratch">()
+  /** Those among `files`. */
+  readonly symlinks = new Set<string>()
   /** The outermost folders that tools fill, and whose files are not all followed. */
   readonly toolFolders = new Set<string>()
   /** Paths that no scan of the whole project has come across. They were named by a call, or read from a checkpoint. */
@@ -86,6 +88,7 @@ export class ProjectState {
   setFile(path: string, state: FileState): void {
     const old = this.files.get(path)
     this.#touch(path)
+    if (state.linkTarget !== undefined) this.symlinks.add(path)
     const isSame = old?.id === state.id && old.committed === state.committed && old.mode === state.mode
     if (isSame) this.files.set(path, state)
     else record(this.files, this.#changes.files, path, state)
@@ -134,6 +137,7 @@ export class ProjectState {
     if (this.files.has(path)) record(this.files, this.#changes.files, path)
     this.namedOnly.delete(path)
     this.unreadable.delete(path)
+    this.symlinks.delete(path)
     this.crowded.delete(path)
     this.toolFolders.delete(path)
     return children ?? []

@@ -12,6 +12,7 @@ import { Checkpoint } from "./checkpoint.ts"
 import { Comparer, type Listener } from "./comparer.ts"
 import { exclusionTest, type Gap, gapsIn, isWholeDisk, uncoveredIn } from "./coverage.ts"
 import { keepFor } from "./keep.ts"
+import { filesLinkedFrom } from "./outside.ts"
 import { Scanner, type ScanRequest } from "./scanner.ts"
 
 /** A host may never report a call's end. */
@@ -146,6 +147,15 @@ export class Tracker {
     }
   }
 
+  /** For the work that a scan of the project does not come across. */
+  async #scanFurther(call: Call, isExcluded: ScanRequest["isExcluded"]): Promise<void> {
+    const { state } = this.#scanner
+    const worths = await this.#handEdits.before(call, state.toolFolders)
+    const linked = filesLinkedFrom(state.symlinks, this.root)
+    for (const path of linked) call.named.add(path)
+    await this.#scanner.scan({ paths: [...worths.keys(), ...linked], worths, isExcluded })
+  }
+
   #suspects(ending: Call | undefined): Suspects {
     const { waiting = [], running = [] } = Object.groupBy(this.running.values(), ({ isWaiting }) =>
       isWaiting ? "waiting" : "running",
@@ -198,8 +208,7 @@ export class Tracker {
     }
     for (let tries = 0; request && tries < TRIES_FOR_BUSY_DATABASE; tries++) {
       await scanner.scan(request)
-      if (request.project && starting[0])
-        await scanner.scan({ paths: await this.#handEdits.before(starting[0], scanner.state.toolFolders), isExcluded })
+      if (request.project && starting[0]) await this.#scanFurther(starting[0], isExcluded)
       await this.comparer.settle(scanner.state, checkpoint, this.#suspects(ending))
       const busy: string[] = await keepFor(active, scanner.state, checkpoint, checkpointLimit(settings))
       request = busy.length ? { paths: busy } : undefined

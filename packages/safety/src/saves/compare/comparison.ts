@@ -18,6 +18,8 @@ export interface Verdict {
   kind: SaveKind
   /** The user's work is gone or gutted. */
   isDestroyed?: boolean
+  /** It is somewhere else now, in one form or another. */
+  isMoved?: boolean
   /** A prompt has said so. */
   wasAsked?: boolean
 }

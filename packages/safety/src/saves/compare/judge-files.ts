@@ -74,6 +74,7 @@ async function judgeFile(file: JudgedFile, evidence: Evidence): Promise<Verdict>
   const { call, journal } = evidence
   // The user has restored it, and that has saved what it replaced.
   if (call.isBackground && after && after.id !== before.id && journal.wasReplaced(path, after.id)) return ROUTINE
+  if (before.worth === "built") return ROUTINE
   const isAgents = journal.isAgentsFile(path, before.id)
   const isMinor =
     before.worth === "git"
@@ -89,7 +90,8 @@ async function judgeFile(file: JudgedFile, evidence: Evidence): Promise<Verdict>
   const wasAsked = call.approved.has(lossStampOf(path, before.id)) || isUnder(call.approved, path)
   // One line of a secret file is enough, since nobody could type it again.
   const isGutted = damage === "most" || (isSecret(path, undefined) && !call.named.has(path))
-  return { kind: "loss", isDestroyed: isGutted && !(await hasMoved(file, evidence)), wasAsked }
+  const isMoved = isGutted && (await hasMoved(file, evidence))
+  return { kind: "loss", isDestroyed: isGutted && !isMoved, isMoved, wasAsked }
 }
 
 /** A change to a database's log is a change to the database. */

@@ -12,6 +12,9 @@ import { isUnder } from "../paths.ts"
 import { KINDS, type Manifest, type Save, type SavedFile, writeSave } from "../store/saves.ts"
 import type { Comparison, JudgedFile, Verdict } from "./comparison.ts"
 
+/** A larger file that lost nothing, such as a database that gained a row, would soon fill the store. */
+const LARGEST_ROUTINE = 1_000_000
+
 /** Describes the part of what went that `test` picks. */
 export async function summaryOf(
   { files, refs, staged }: Comparison,
@@ -126,11 +129,15 @@ export async function saveComparison(
   const { files, refs, staged, call, histories, checkpoint } = comparison
   const unkept = new Set<Verdict>(files.filter((file) => !isKept(file, comparison)))
   const isWorthSaving = (file: JudgedFile) => {
-    const { path, kind, worth } = file
-    const isNoise = kind === "version" && (worth === "minor" || checkpoint.copies.isOnlyLinked(path))
+    const { path, kind, worth, before, after } = file
+    const isCostly = after !== undefined && before.size > LARGEST_ROUTINE
+    const isNoise = kind === "version" && (worth === "minor" || isCostly || checkpoint.copies.isOnlyLinked(path))
     return !unkept.has(file) && !isNoise && !isUnder(call.shredded, path)
   }
-  const kinds = new Set([...files.filter(isWorthSaving), ...refs.values(), ...staged.values()].map(({ kind }) => kind))
+  const verdicts: Verdict[] = [...files.filter(isWorthSaving), ...refs.values(), ...staged.values()]
+  const kinds = new Set(verdicts.map(({ kind }) => kind))
+  const isMove =
+    kinds.has("loss") && verdicts.every(({ kind, isMoved }) => kind !== "loss" || isMoved) ? true : undefined
   if (
     histories.some(
       ({ before, after }) => !after && (before.gitFolder === `${before.root}/.git` || exists(`${before.root}/.git`)),
@@ -147,6 +154,6 @@ export async function saveComparison(
     const isShown = (verdict: Verdict) =>
       !unkept.has(verdict) && (kind === "version" || verdict.kind === kind || verdict.kind === "agent")
     const summary = (await summaryOf(comparison, root, isShown)) || "a repository"
-    return [{ project: root, command: call.command, summary, bytes: draft.bytes, kind }, draft.manifest]
+    return [{ project: root, command: call.command, summary, bytes: draft.bytes, kind, isMove }, draft.manifest]
   })
 }

@@ -51,7 +51,8 @@ async function saveNamed(id: string, saves: StoredSave[]): Promise<StoredSave | 
   const hasID = (save: Save) => save.id === id
   if (id !== "last") return saves.find(hasID) ?? (await savesIn(await projectFolders())).find(hasID)
   const open = saves.filter((save) => isListed(save) && !save.restored && !save.isPassedOver)
-  return KINDS.map((kind) => open.findLast((save) => save.kind === kind)).find(Boolean)
+  const rankOf = ({ kind, isMove }: Save) => KINDS.indexOf(kind) + (isMove ? 0.5 : 0)
+  return open.toSorted((a, b) => rankOf(b) - rankOf(a)).at(-1)
 }
 
 async function restore(

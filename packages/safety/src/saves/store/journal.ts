@@ -2,7 +2,7 @@
 import { appendFileSync } from "node:fs"
 import { digest, PRIVATE_FILE } from "../../platform/locations.ts"
 import { groupsOf, Pacer, readJsonLines, statsOf } from "../disk.ts"
-import { ancestry, relativeTo } from "../paths.ts"
+import { absoluteIn, ancestry, relativeTo } from "../paths.ts"
 import { foldersIn, foldersOfProject, openProjectFolder } from "./projects.ts"
 
 export interface LoggedChange {
@@ -88,6 +88,7 @@ export class Journal {
   /** Not only all its changes are the agent's, but the file itself. */
   isMadeByAgent = (path: string, version: () => string | undefined) =>
     this.#created.has(relativeTo(this.root, path)) && this.isAgentsFile(path, version() ?? "")
+  lastCreated = (most: number) => [...this.#created].slice(-most).map((path) => absoluteIn(this.root, path))
   /** The outermost folder that the agent made, of the path and those above it. */
   agentsFolderOf = (path: string) =>
     [...ancestry(path)].findLast((folder) => this.#folders.has(relativeTo(this.root, folder)))

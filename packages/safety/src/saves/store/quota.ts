@@ -6,6 +6,8 @@ import { CLONES_MARK, foldersIn, isAbandoned, projectFolders, storeFolder } from
 import { KINDS, removeFolder, type StoredSave, savesIn } from "./saves.ts"
 
 const DAY_MS = 86_400_000
+/** Removing a save of this size frees next to nothing, so it goes after larger ones. */
+const TINY = 100_000
 
 /** Space on disk. A file that is linked twice counts once. A link or a clone of a file in the project takes none. */
 class Usage {
@@ -45,7 +47,8 @@ const ageOfSave = ({ time }: StoredSave) => Date.now() - Date.parse(time)
 function nextToGo(saves: readonly StoredSave[]): StoredSave | undefined {
   const totalOf = (own: StoredSave[]) => own.reduce((sum, { bytes }) => sum + bytes, 0)
   const projects = [...Map.groupBy(saves, ({ folder }) => parentOf(folder)).values()]
-  return projects.sort((a, b) => totalOf(b) - totalOf(a))[0]?.[0]
+  const [largest] = projects.sort((a, b) => totalOf(b) - totalOf(a))
+  return largest?.find(({ bytes }) => bytes > TINY) ?? largest?.[0]
 }
 
 /** Removes what kills have left, and what is too old. Returns the saves that went. */

@@ -24,6 +24,8 @@ export interface Save {
   summary: string
   bytes: number
   kind: SaveKind
+  /** All that went was only moved, packed or split up. */
+  isMove?: boolean
   /** When it was last put back whole. */
   restored?: string
   /** A restore has left some of it alone, because that had been changed since. */
