@@ -1,5 +1,6 @@
 // Usage: bun packages/safety/bench/secrets.ts [--source FOLDER] [--runs TRAJECTORIES.jsonl.gz] [--cases CASES.jsonl] [--list]
-// Measures both sides of masking, and its speed. A case is one line: {"id", "command", "output", "secrets": [...]}.
+// Measures both sides of masking, and its speed. The form of a case is in secrets-cases.ts. With no option, it times
+// hostile texts.
 
 import { readdirSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
@@ -12,11 +13,10 @@ import { HOSTILE_TEXTS } from "../test/secrets/hostile.ts"
 import { harness } from "../test/support/harness.ts"
 import { freshHome, removeScratch, scratchFolder } from "../test/support/scratch.ts"
 import { formatMs } from "./measure.ts"
+import { scoreCases } from "./secrets-cases.ts"
 import { readTrajectories } from "./trajectories.ts"
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|html|css|py|go|rb|php|java|rs|sh|[ch]|cpp|txt)$/
-/** A piece of a secret that is this long counts as a leak. */
-const LEAKED_PIECE = 6
 /** The most that OpenCode passes on from one call. */
 const FULL_OUTPUT = 50_000
 
@@ -104,25 +104,6 @@ async function falseMasks(title: string, texts: [string, string][]) {
   console.log(`  whole hook: ${speed(characters, asTheyAre)}, ${each}; ${speed(characters, inFull)} in pieces of 50 kB`)
 }
 
-async function leaks(path: string) {
-  const cases = readFileSync(path, "utf8").trim().split("\n")
-  let leaked = 0
-  for (const line of cases) {
-    const { id, command, output, secrets }: { id: string; command: string; output: string; secrets: string[] } =
-      JSON.parse(line)
-    // A plugin of its own, so that no case is helped by a value from another.
-    const shown: string = (await harness([rules]).after("bash", { command }, { output })).output
-    const around = secrets.reduce((text, secret) => text.replaceAll(secret, "\0"), output)
-    const pieces = secrets.flatMap((secret) =>
-      range(Math.max(1, secret.length - LEAKED_PIECE + 1)).map((at) => secret.slice(at, at + LEAKED_PIECE)),
-    )
-    if (!pieces.some((piece) => shown.includes(piece) && !around.includes(piece))) continue
-    leaked++
-    if (options.list) console.log(`  ${id} ${JSON.stringify(shown)}`)
-  }
-  console.log(`leaks: ${leaked} of ${cases.length} cases`)
-}
-
 /** Four times the input should take about four times as long. */
 function hostile() {
   const secrets = secretsWith(ENV)
@@ -150,7 +131,7 @@ function hostile() {
 
 try {
   freshHome()
-  if (options.cases) await leaks(options.cases)
+  if (options.cases) await scoreCases(options.cases, options.list)
   if (options.source) await falseMasks("source", [...sourceFiles(options.source)])
   if (options.runs) {
     const outputs = readTrajectories(options.runs).flatMap(({ id, steps }) =>
@@ -158,7 +139,7 @@ try {
     )
     await falseMasks("recorded output", outputs)
   }
-  hostile()
+  if (!options.cases && !options.source && !options.runs) hostile()
 } finally {
   removeScratch()
 }
