@@ -5,9 +5,11 @@ import type { Tokens } from "./tokens.ts"
 /** Gemma's mark at both ends of a string. */
 const STRING_MARK = '<|"|>'
 /** The end of a call. In any text but the call's own, that is as rare as can be. */
-const CALL_END = /(?:<\|call\|>|<tool_call\|>|<\|tool_call_end\|>|<｜tool▁call▁end｜>)$/
+const CALL_END =
+  /(?:<\|call\|>|<tool_call\|>|<\|tool_call(?:s_section)?_end\|>|<｜tool▁calls?▁end｜>|<\/arg_value>$(?<!<arg_value>.*))$/s
 /** Arguments that name or run something. Others, such as a file's body or a search, may well end in a token. */
 const NAMING_ARGUMENTS = new Set(["command", "filePath", "path", "workdir", "url"])
+const LONGEST_RUN = 10
 
 /** In a name or a command, one mark alone is a leak too. */
 function withoutMarks(name: string, text: string, removed: string[]): string {
@@ -34,12 +36,30 @@ function withoutEnding(name: string, text: string, tokens: Tokens, removed: stri
   return text.slice(0, ending.index)
 }
 
+/** No command or path starts with a token in bars. */
+function withoutOpening(name: string, text: string, removed: string[]): string {
+  const [token = ""] = (NAMING_ARGUMENTS.has(name) && /^<\|\w{1,40}\|>(?=.)/.exec(text)) || []
+  if (token) removed.push(token)
+  return text.slice(token.length)
+}
+
+/** Tokens come in runs, and the end of a call may hide a mark. */
+function repaired(name: string, value: string, tokens: Tokens, removed: string[]): string {
+  let text = value
+  for (let round = 0, last = ""; round < LONGEST_RUN && text !== last; round++) {
+    last = text
+    text = withoutMarks(name, withoutOpening(name, text, removed), removed)
+    text = withoutEnding(name, text, tokens, removed)
+  }
+  return text
+}
+
 /** Repairs `args` in place, also in lists and objects, and returns the tokens that it took out. */
 export function repairArguments(args: ToolArgs, tokens: () => Tokens, removed: string[] = []): string[] {
   for (const [name, value] of Object.entries(args)) {
     if (typeof value === "object" && value) repairArguments(value as ToolArgs, tokens, removed)
     if (typeof value !== "string" || !/[|｜]>|>\s{0,4}$/.test(value)) continue
-    args[name] = withoutEnding(name, withoutMarks(name, value, removed), tokens(), removed)
+    args[name] = repaired(name, value, tokens(), removed)
   }
   return removed
 }

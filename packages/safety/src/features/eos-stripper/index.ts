@@ -14,6 +14,8 @@ import { Stripper } from "./stripper.ts"
 import { compileTokens, type Tokens } from "./tokens.ts"
 
 const MAX_RETRIES = 3
+/** GLM's. In a reply they belong to a leaked call, and stay. */
+const ARGUMENT_TAG = /<\/?arg_(?:key|value)>/
 const NOT_RUN =
   "Your last reply ended in a tool call written as text. It did not run, and there is no result. " +
   "If you still need it, make the call again as a real tool call, not as text in your reply."
@@ -65,7 +67,7 @@ function create(config: LiveConfig<EosSettings>, context: Context): FeatureInsta
 
   /** No host lets a plugin rename a call, so the model is told why its tool was not found. */
   function explainToolName({ tool, sessionID }: ToolCall) {
-    const [token] = tool.match(tokens().anywhere) ?? []
+    const [token] = tool.match(tokens().anywhere) ?? ARGUMENT_TAG.exec(tool) ?? []
     if (!token) return
     const name = oneLine(tool.slice(0, tool.indexOf(token)), 64)
     const meant = name ? `the tool "${name}"` : "the tool by its plain name"

@@ -1,9 +1,10 @@
 /** Nobody writes these in prose. A role or channel name goes with the token that announces it. */
 const UNMISTAKABLE = [
   ...["<|im_end|>", "<|im_start|>", "<|im_start|>assistant"], // Qwen, ChatML, Kimi
-  ...["<|begin_of_text|>"], // Llama 3
+  ...["<|begin_of_text|>", "<|finetune_right_pad_id|>"], // Llama 3
   "<|start_header_id|>assistant<|end_header_id|>",
   ...["<end_of_turn>", "<start_of_turn>", "<start_of_turn>model", "<turn|>", "<|turn>model"], // Gemma
+  ...["<|channel>thought", "<channel|>"],
   ...["<｜end▁of▁sentence｜>", "<｜begin▁of▁sentence｜>", "<｜User｜>", "<｜Assistant｜>"], // DeepSeek
   ...["<|user|>", "<|assistant|>", "<|system|>", "<|observation|>", "<|begin_of_box|>"], // Phi, GLM
   ...["<|im_sep|>", "<|im_middle|>", "<|im_assistant|>", "<|pad|>", "<seed:eos>"],

@@ -33,10 +33,12 @@ export function hasTerminalCodes(text: string): boolean {
 
 const plain = (text: string) => text.replace(ESCAPE_CODE, "")
 const isProgress = (text: string) => PROGRESS.test(text) && !ROW_OF_DATA.test(text)
+/** A word after a leading figure, other than its unit: `5 MB a.txt`, `1/3 ada`. */
+const WORD_AFTER = /^\P{L}*(?:[kKMG]i?B)? (\p{L}[\p{L}.]{2,})(?<!iB)(?![\p{L}/])/u
 /** The letters before the first figure, and that figure if it is a part of the name: `shard 2:`, `sda1`. */
 function labelOf(text: string): string {
   const [, words = "", number = ""] = /^(\D*)((?<=\p{L})\d+(?= )|(?<=\p{L} ?)\d+(?=: ))?/u.exec(text) ?? []
-  return words.replace(/\P{L}/gu, "") + number
+  return words.replace(/\P{L}/gu, "") + number || (WORD_AFTER.exec(text)?.[1] ?? "")
 }
 
 /** `disk 40%` and then `memory 80%` are two facts, so the label must stay the same. */

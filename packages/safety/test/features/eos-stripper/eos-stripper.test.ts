@@ -224,6 +224,9 @@ describe("tokens in a call", () => {
       { filePath: "a.txt", content: "body" },
     ],
     [{ command: 'echo "a"<|call|>\n' }, { command: 'echo "a"' }],
+    [{ content: '<|"|>body<|"|><tool_call|>' }, { content: "body" }],
+    [{ command: "echo 'a'<|im_end|><|endoftext|>" }, { command: "echo 'a'" }],
+    [{ command: "<|message|>ls</arg_value>" }, { command: "ls" }],
     [{ command: "ls<end_of_turn>" }, { command: "ls" }],
     [{ todos: [{ content: '<|"|>plan<|"|>' }] }, { todos: [{ content: "plan" }] }],
     [{ content: "body\n<|call|>" }, { content: "body\n" }],
@@ -241,10 +244,17 @@ describe("tokens in a call", () => {
     { command: "cat > t <<EOF\n<|im_end|>\nEOF" },
     { pattern: "<|call|>" },
     { content: "value |> format" },
+    { content: "<arg_value>1</arg_value>" },
   ])("%j stays", async (args) => {
     const sent = { ...args }
     await harness([eosStripper]).before("tool", sent)
     expect(sent).toEqual(args)
+  })
+
+  test("GLM's argument tag in a tool's name is named", async () => {
+    const plugin = harness([eosStripper])
+    await plugin.emit({ type: "tool.failed", sessionID: "main", tool: "list</arg_value>", args: {} })
+    expect(await noteOf(plugin)).toContain('</arg_value>. Call the tool "list"')
   })
 
   test("one in a tool's name is named, and never locks the project", async () => {

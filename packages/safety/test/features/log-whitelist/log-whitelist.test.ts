@@ -27,6 +27,7 @@ describe("by default", () => {
     ["10%\rerror: disk full\r20%\n", "10%␍error: disk full␍20%\n"],
     ["error: no disk\n\x1b[1A1%\n\x1b[1A2%\n", "error: no disk\n2%\n[1 redrawn line left out]\n"],
     ["disk 40%\rmemory 80%\n", "disk 40%␍memory 80%\n"],
+    ["5 MB a.txt\r7 MB b.txt\n", "5 MB a.txt␍7 MB b.txt\n"],
     ["  32,768 0% 1kB/s\r  4,292,608 71% 3MB/s\n", "  4,292,608 71% 3MB/s [1 redraw left out]\n"],
     [
       "\r  0  0  0 --:--:-- --:--:-- --:--:--  0\r100 58k 23k  0:00:02  0:00:02 --:--:-- 23k\n",
