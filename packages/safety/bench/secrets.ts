@@ -46,9 +46,10 @@ function cpuTimeOf(work: () => unknown): number {
   return Math.min(...times)
 }
 
-/** Twenty real secrets, and the ordinary words that projects keep beside them. */
+/** Twenty keys, a short password, and the ordinary words that projects keep beside them. */
 const ENV = [
   ...range(20).map((n) => `SERVICE_${n}_KEY=${random(32, `${n}`)}`),
+  `MAIL_PASSWORD=${random(10)}`,
   "# Token: used for the requests to the server",
   "VITE_TOKEN_KEY=accessToken\nORDER_KEY=created_at\nPASSWORD_HASHER=argon2\nDB_PASSWORD=postgres\nJWT_SECRET=development",
   "TOKEN_ISSUER=github.com\nPASSWORD_RESET_ROUTE=auth/reset\nCREDENTIALS=same-origin",

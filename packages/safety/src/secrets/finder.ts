@@ -12,6 +12,7 @@ import { NAME_HINTS } from "./names.ts"
 import { findPrivateKeys } from "./private-keys.ts"
 import { SeenValues } from "./seen-values.ts"
 import { isSpared, type OutputPattern, type SecretSettings } from "./settings.ts"
+import { isPlainlyReal } from "./shapes.ts"
 import { matchAt, merged, type Span } from "./span.ts"
 import { COMMAND_STARTS, findQuotedCommands, findTypedPasswords } from "./typed-passwords.ts"
 import { findUrlPasswords } from "./url-passwords.ts"
@@ -60,7 +61,9 @@ function outsideMasks(text: string, spans: Span[]): Span[] {
 
 /** Code that is indented inside a documentation comment. A line that was commented out looks different, and may be real. */
 const IN_EXAMPLE = /(?<=(?:^|\n)(?:\S{0,200}\d[:-]| *\d+\t|[+-])? {1,20}\* {2}[^\n]{0,120})/y
-const outsideExamples = (text: string, spans: Span[]) => spans.filter(({ start }) => !matchAt(IN_EXAMPLE, text, start))
+/** There, only a value that is plainly no stand-in is masked. */
+const outsideExamples = (text: string, spans: Span[]) =>
+  spans.filter(({ start, end }) => !matchAt(IN_EXAMPLE, text, start) || isPlainlyReal(text.slice(start, end)))
 
 function combined(finders: Finder[], patterns: Finder[], settings: SecretSettings): Finder {
   const findPlain: Finder = (text) => {

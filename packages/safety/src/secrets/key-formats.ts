@@ -83,18 +83,20 @@ const SHORTEST_KEY = 20
 const LONGEST_INTRODUCTION = 28
 const isKeyCharacter = characterTest(/[\w.+/=:~-]/)
 
-/** Visits the words that are long enough to hold a key. It strides ahead and looks back, so most text is never read. */
-export function forEachLongWord(text: string, visit: (start: number, end: number) => void) {
-  for (let probe = SHORTEST_KEY - 1; probe < text.length; ) {
+/** The words that are long enough to hold a key. It strides ahead and looks back, so most text is never read. */
+export function longWords(text: string, shortest = SHORTEST_KEY): [start: number, end: number][] {
+  const words: [number, number][] = []
+  for (let probe = shortest - 1; probe < text.length; ) {
     let before = probe
-    while (before > probe - SHORTEST_KEY && isKeyCharacter(text, before)) before--
-    if (before === probe - SHORTEST_KEY) {
+    while (before > probe - shortest && isKeyCharacter(text, before)) before--
+    if (before === probe - shortest) {
       while (probe < text.length && isKeyCharacter(text, probe)) probe++
-      visit(before + 1, probe)
+      words.push([before + 1, probe])
       before = probe
     }
-    probe = before + SHORTEST_KEY
+    probe = before + shortest
   }
+  return words
 }
 
 const nameOf = (table: Record<string, RegExp>, match: string) =>
@@ -106,9 +108,9 @@ const startsWord = (text: string, start: number) =>
 
 export function findKeyFormats(text: string): Span[] {
   const spans: Span[] = []
-  forEachLongWord(text, (start, end) => {
+  for (const [start, end] of longWords(text)) {
     const word = text.slice(start, end)
-    if (!MAY_HOLD_KEY.test(word)) return
+    if (!MAY_HOLD_KEY.test(word)) continue
     for (let match = ANY_FORMAT.exec(word); match; match = ANY_FORMAT.exec(word)) {
       const [key, at] = [match[0], start + match.index]
       if (!startsWord(text, at) || isPlaceholder(key) || /[-_]your[-_]/i.test(key)) continue
@@ -121,6 +123,6 @@ export function findKeyFormats(text: string): Span[] {
       if (keyEnd <= start || !looksRandom(key) || isNoSecret(key)) continue
       spans.push({ start: keyEnd - key.length, end: keyEnd, name: nameOf(INTRODUCED, match[0]) })
     }
-  })
+  }
   return spans
 }

@@ -4,8 +4,6 @@ import type { Span } from "./span.ts"
 
 const SHORTEST_VALUE = 6
 const GRAM = 4
-/** Wherever a value stands, one of its grams starts at a multiple of this. */
-const STRIDE = SHORTEST_VALUE - GRAM + 1
 const SLOT_BITS = 20
 /** Longer values are matched as overlapping pieces of this length, which also finds one that was cut short. */
 const PIECE = 16
@@ -35,6 +33,8 @@ export class KnownValues {
   private readonly shortLengths = new Map<string, Set<number>>()
   /** One bit for each gram of each value. It rules out nearly every place in a text. */
   private readonly grams = new Uint8Array(2 ** SLOT_BITS / 8)
+  /** Wherever a value or a piece stands, one of its grams starts at a multiple of this. */
+  private stride = PIECE - GRAM + 1
 
   get size(): number {
     return this.names.size
@@ -52,10 +52,10 @@ export class KnownValues {
     const spans: Span[] = []
     const runs: Run[] = []
     if (!this.names.size) return spans
-    for (let probe = 0; probe + GRAM <= text.length; probe += STRIDE) {
-      if (!this.hasGram(text, probe)) continue
-      for (let at = Math.max(0, probe - STRIDE + 1); at <= probe; at++) {
-        if (!this.hasGram(text, at) || !this.hasGram(text, at + STRIDE - 1)) continue
+    const { stride } = this
+    for (let probe = this.nextGram(text, 0); probe >= 0; probe = this.nextGram(text, probe + stride)) {
+      for (let at = Math.max(0, probe - stride + 1); at <= probe; at++) {
+        if (!this.hasGram(text, at) || !this.hasGram(text, at + stride - 1)) continue
         this.matchShort(text, at, spans)
         this.matchPiece(text, at, runs)
       }
@@ -67,6 +67,12 @@ export class KnownValues {
     return spans
   }
 
+  private nextGram(text: string, from: number): number {
+    for (let probe = from; probe + GRAM <= text.length; probe += this.stride)
+      if (this.hasGram(text, probe)) return probe
+    return -1
+  }
+
   private hasGram(text: string, at: number): boolean {
     const slot = slotAt(text, at)
     return ((this.grams[slot >>> 3] ?? 0) & (1 << (slot & 7))) !== 0
@@ -74,6 +80,7 @@ export class KnownValues {
 
   private index(name: string, value: string) {
     this.names.set(value, name)
+    this.stride = Math.min(this.stride, value.length - GRAM + 1)
     for (let at = 0; at + GRAM <= value.length; at++) {
       const slot = slotAt(value, at)
       this.grams[slot >>> 3] = (this.grams[slot >>> 3] ?? 0) | (1 << (slot & 7))

@@ -11,9 +11,11 @@ export type NameKind = "password" | "key" | "id"
 
 /** A text is searched for these, to find the names in it. */
 export const NAME_HINTS =
-  `pass pwd pw= pw: dpw jwt _pw .pw bpw tpw npw secret token key auth cred cookie salt pepper psk bearer mnemonic phrase _pat= _pat" _pat: _pin
+  `pass pwd pw= pw: pw" pw' pw_ dpw jwt _pw .pw bpw tpw npw secret token key auth cred cookie salt pepper psk bearer mnemonic phrase _pat= _pat" _pat: _pin
   "pin" pin: refresh" access" sig= signature= session= _session sessid sessionid sid= totp _otp _seed _sk= _code= _codes _license sonar.login
-  community hmac _headers= _headers: webhook rpc_url kennwort wachtw senha contrase _psw pswd _private`.split(/\s+/)
+  community hmac _headers= _headers: webhook rpc_url kennwort wachtw senha contrase _psw pswd _private _sas`
+    .split(/\s+/)
+    .concat("pw ")
 
 export const words = (list: string) => `(?:${list.trim().split(/\s+/).join("|")})`
 
@@ -28,7 +30,7 @@ const QUALIFIER = words(
 )
 const PASSWORD_NAME = new RegExp(`${PASSWORD}\\d*(?:_${QUALIFIER})*$`)
 const KEY_NAME =
-  /secret|passw(?:or)?d|credential|(?:api|access|private|master|app)key|token(?:_|\d|$)|(?:^|_)(?:keys?|pass|pw|pin|salt|pepper|creds|pat)(?:_|\d|$)|_auth_(?:b64|base64|prod\w*)$|_pwd_|(?:^|_)(?:o?auth|auth_(?:string|code)|authorization|cookie|bearer|jwt|t?otp|hmac|sonar_login|(?:ro|rw|snmp\w*)_?community|(?:recovery|access|backup)_codes?)$|_(?:seed|sk|license|private)$|(?:sign|crypt|priv|auth|enc|lic)[a-z]*key$|sessid$|^j?sessionid$/
+  /secret|passw(?:or)?d|credential|(?:api|access|private|master|app)key|token(?:_|\d|$)|(?:^|_)(?:keys?|pass|pw|pin|salt|pepper|creds|pat)(?:_|\d|$)|_auth_(?:b64|base64|prod\w*)$|_pwd_|(?:^|_)(?:o?auth|auth_(?:string|code)|authorization|cookie|bearer|jwt|t?otp|hmac|sonar_login|(?:ro|rw|snmp\w*)_?community|(?:recovery|access|backup|admin|master|unlock)_codes?)$|_(?:seed|sk|sas|license|private)$|(?:sign|crypt|priv|auth|enc|lic)[a-z]*key$|sessid$|^j?sessionid$/
 const ID_NAME = /^(?:keys?\d*|refresh|access|sig|x_(?:amz|goog)_signature)$|(?:^|_)(?:session|sid)$/
 const SETTING = words(`
   file path dir name names type mode header field prefix length size limit ttl timeout expiry expiration in at days hours
@@ -45,7 +47,7 @@ const OPEN_TOKEN = words(
 )
 const OPEN_NAME = new RegExp(`(?:^|_)(?:${OPEN_KEY}_?key|(?:${OPEN_TOKEN}|public|idempotency)_?(?:key|token))s?(?:_|$)`)
 const SETTING_NAME = new RegExp(
-  `(?:^|_)${SETTING}$|^(?:fake|dummy|mock|example|sample)_|existing_secret|token_data$|^git_config_key|^(?:old)?pwd_`,
+  `(?:^|_)${SETTING}$|_id_hex$|^(?:fake|dummy|mock|example|sample)_|existing_secret|token_data$|^git_config_key|^(?:old)?pwd_`,
 )
 /** The last word decides: `HOST_KEY_PASSPHRASE` is a secret. */
 const isOpen = (snake: string) =>
@@ -68,6 +70,10 @@ const OPEN_LABEL =
   /(?:^|_)(?:[gu]?u?id|kid|oid|sub|commit|rev(?:ision)?|etag|checksum|integrity|md5|nonce|cursor|serial|trace|request|image|container|pod|build|job|run|tx|public|pub|by)$/
 export const namesNoSecret = (name: string) => isOpen(snakeCase(name)) || OPEN_LABEL.test(snakeCase(name))
 
+/** Most likely an error's code or message, as with `INVALID_TOKEN`. */
+const FAILURE =
+  /(?:^|_)(?:err|error|invalid|missing|expired|malformed|unexpected|incorrect|weak|bad)_(?:(?:api|access|auth|refresh)_)?[a-z]+$/
+
 function classify(name: string): NameKind | undefined {
   const snake = snakeCase(name)
   // Vault and Consul call a credential a secret id.
@@ -75,7 +81,7 @@ function classify(name: string): NameKind | undefined {
     return "key"
   // Encoded data holds a hint now and then.
   if (isOpen(snake) || /^test[A-Z]|--$/.test(name) || (name.length > 24 && randomness(name) > 20)) return undefined
-  if (PASSWORD_NAME.test(snake) || /^[A-Z\d_]+_TOKEN$/.test(name)) return "password"
+  if (PASSWORD_NAME.test(snake) || /^[A-Z\d_]+_TOKEN$/.test(name)) return FAILURE.test(snake) ? "key" : "password"
   if (ID_NAME.test(snake)) return "id"
   return KEY_NAME.test(snake) ? "key" : undefined
 }

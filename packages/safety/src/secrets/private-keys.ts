@@ -1,5 +1,5 @@
 // Each line of a key is a secret of its own. So line numbers and other prefixes stay, and either end of a key is enough.
-import { forEachLongWord } from "./key-formats.ts"
+import { longWords } from "./key-formats.ts"
 import { looksRandom } from "./randomness.ts"
 import { positionsOf, type Span } from "./span.ts"
 
@@ -77,10 +77,5 @@ export function findPrivateKeys(text: string): Span[] {
 }
 
 /** Without its first or last line, only the file it came from can tell a key from a certificate. */
-export function mayHoldMiddleOfKey(text: string): boolean {
-  let found = false
-  forEachLongWord(text, (start, end) => {
-    if (!found && end - start >= 64) found = /^(?=.*[G-Z])[A-Za-z\d+/]{64}$/.test(text.slice(end - 64, end))
-  })
-  return found
-}
+export const mayHoldMiddleOfKey = (text: string) =>
+  longWords(text, 64).some(([, end]) => /^(?=.*[G-Z])[A-Za-z\d+/]{64}$/.test(text.slice(end - 64, end)))

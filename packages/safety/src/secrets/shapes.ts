@@ -8,20 +8,20 @@ const TEMPLATE =
 const STAND_IN =
   /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|todo|tbd|n\/a|dummy|example|placeholder|redacted)$/i
 const INSTRUCTION =
-  /^(?:your|insert|enter|put|paste|replace|change|generate)[-_ ](?!.*\d{3})|^(?:change|replace)(?:me|it|this)$|[-_ ]here$/i
+  /^(?:your|insert|enter|put|paste|replace|change|generate)[-_ ](?!.*\d{3})|^(?:change|replace)(?:me|it|this)$|[-_ ]here$|^your[a-z]*(?:key|secret|token|password|here)$/i
 
 /** Stands where a secret is yet to go. */
 export const isPlaceholder = (value: string) =>
   TEMPLATE.test(value) ||
   STAND_IN.test(value) ||
   INSTRUCTION.test(value) ||
-  /x{8}|X{8}|\.\.\.$|EXAMPLE|1234567890abcdef$/.test(value)
+  /x{8}|X{8}|\.\.\.$|EXAMPLE|1234567890abcdef$|^0?1234567890?abcdef|[a-z]\d*0{8}$/.test(value)
 
 const PATH_START = /^(?:(?:~|\.{1,2})?\/|[A-Za-z]:[\\/])/
 export const URL_START = /^[a-z][\w+.:-]{0,30}:\/\//i
 /** A host, a file or an email address, perhaps with a port or a route. */
 const DOTTED_NAME =
-  /^(?:[A-Za-z_@/.-]+\.[a-z]{2,6}|[\w@/.-]+\.(?:com|net|org|io|dev|app|cloud|local|internal|[cm]?[jt]sx?|py|go|png|jpg|svg|pdf|zip|gz|ya?ml|log|html|css))(?::\d+)?(?:\/[\w/.-]*)?$/
+  /^(?:localhost|[A-Za-z_@/.-]+\.[a-z]{2,6}|[\w@/.-]+\.(?:com|net|org|io|dev|app|cloud|local|internal|[cm]?[jt]sx?|py|go|png|jpg|svg|pdf|zip|gz|ya?ml|log|html|css))(?::\d+)?(?:\/[\w/.-]*)?$/
 
 /** As in `projects/12/secrets/db`. */
 const ROUTE = /^[a-z][\w.-]*(?:\/[a-z\d_.-]+){2,}$/
@@ -38,7 +38,7 @@ export const isLocation = (value: string) =>
 
 /** The passwords of manuals, tests and local defaults. */
 const TEXTBOOK =
-  /^(?:(?:blah)+|deadbeef\w{0,8}|(?:my|the|db|some|user|test|new|old|wrong|bad|fake|dummy|example|sample)?[-_]?(?:pass|passwd|password|pwd?|secret|token|key|test|foo|bar|abc|xyz)[-_]?(?:\d|12|123|1234|12345|456)?|p|b|tiger|123456\d{0,4})$/i
+  /^(?:(?:blah|foo|bar|baz)+|deadbeef\w{0,8}|(?:my|the|db|some|user|test|new|old|wrong|bad|fake|dummy|example|sample)?[-_]?(?:pass|passwd|password|pwd?|secret|token|key|test|foo|bar|abc|xyz)[-_]?(?:\d|12|123|1234|12345|456)?|p|b|123|world|tiger|123456\d{0,4})$/i
 export const isTextbook = (value: string) => TEXTBOOK.test(value)
 
 export const SPEAKS_OF_SECRETS = /pass|pwd|secret|token|(?<!on|ur|c|his)key(?!b)|auth|cred|cert/i
@@ -58,14 +58,16 @@ export const readsAsName = (value: string) =>
 /** Reads as an identifier, a word, a host or a route, so any text may hold it without giving a secret away. */
 export function isOrdinary(value: string, kind: NameKind | undefined): boolean {
   if (value.length < 6 || /^[\d.]{1,9}$/.test(value) || isTextbook(value)) return true
-  if (!/^[\w ./:@,-]+$/.test(value) || !readsAsName(value)) return false
+  // As in `auth0UserId` and `user:profile:v2`.
+  const name = /:|[a-z\d][A-Z][a-z]/.test(value) ? withoutTerms(value) : value
+  if (!/^[\w ./:@,-]+$/.test(value) || !readsAsName(name)) return false
   if (isLocation(value)) return true
-  return kind === "password" ? !/[\d@]/.test(value) && !isPassphrase(value) : !/\d{4}/.test(value)
+  return kind === "password" ? !/[\d@]/.test(name) && !isPassphrase(value) : !/\d{4}/.test(value)
 }
 
 /** Digits that are part of a technical term, or that only count, do not make a password of a name. */
 const TERM =
-  /(?:base\d\d|sha[-_]?\d+|md5|utf-?8|oauth\d|ed25519|x509|aes\d+|ec2|k8s|pkcs\d+|pbkdf2|argon2|int8|int\d\d|char\d+|latin1|(?<![a-z])v\d|(?<=[_-]|^value|^hidden|^secure|^string)\d(?![a-z!]))(?!\d)/gi
+  /(?:base\d\d|^b(?:32|64)|sha[-_]?\d+|md5|utf-?8|oauth\d|auth0|i18n|l10n|a11y|ed25519|x509|aes\d+|ec2|k8s|pkcs\d+|pbkdf2|argon2|int8|int\d\d|char\d+|latin1|(?<![a-z])v\d|(?<=[_-]|^value|^hidden|^secure|^string)\d(?![a-z!]))(?!\d)/gi
 const withoutTerms = (value: string) => value.replace(TERM, "")
 
 /** Safe to mask in all text. One mistaken type name, or a test's stand-in, would otherwise hide half of the source. */
@@ -77,15 +79,19 @@ export function isDistinctive(value: string): boolean {
   )
 }
 
+/** Generated, or chosen as a real password is: more than a manual's author would trouble to make up. */
+export const isPlainlyReal = (value: string) =>
+  isDistinctive(value) && (/\d{4}|\d.*[!@#*]|[!@#*].*\d/.test(value) || looksGenerated(value))
+
 const SHORTEST: Record<NameKind, number> = { password: 6, key: 8, id: 16 }
 /** Only this much of a value is judged. */
 const SAMPLE = 256
-/** A regular expression, a format, an option, a version, a time, a pod, a list of checks or an encrypted value. */
+/** A regular expression, a format, an option, a version, a time, a pod, an advisory, an error code, a list of checks or an encrypted value. */
 const NOTATION =
-  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
-/** How the tokens in the standards and manuals for OAuth and HTTP start, which their libraries quote. */
+  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
+/** How the tokens in the standards and manuals for OAuth, HTTP and Telegram start, which their libraries quote. */
 const PUBLISHED =
-  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0)/
+  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0|dpf43f3p2l|nnch734d00|YWxhZGRpbj|(?:123456:)?ABC-DEF1234)/
 
 /** Typed for a manual, by running along the keyboard or the alphabet. */
 const isMadeUp = (value: string) =>
@@ -115,7 +121,7 @@ const WORD_DIGITS_SYMBOL = /^[A-Za-z]{3,}(?:\d+[a-z]*[!@#*]+|[!@#*][A-Za-z]*\d+)
 
 /** Strewn with symbols, as no name or sentence is. */
 export const isScrambled = (value: string) =>
-  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*Key(?![a-z])|\w+,\d+L$)(?!.*(?:&&|\)\)|\)return))[ -~]{8,100}$/.test(
+  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*Key(?![a-z])|\w+,\d+L$)(?!.*(?:&&|\)\)|\)return|\b(?:if|catch|for)\())[ -~]{8,100}$/.test(
     value,
   ) && randomness(value) >= 6 + value.length / 4
 

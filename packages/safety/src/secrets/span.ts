@@ -32,16 +32,21 @@ export function replaceSpans<At extends Range>(text: string, spans: readonly At[
   return result + text.slice(copied)
 }
 
+/** Goes by a rare character of `needle`, since engines find one character several times faster than a word. */
 export function positionsOf(needle: string, text: string): number[] {
+  const offset = Math.max(0, needle.search(/[@/\dVjv]/))
+  const rare = needle.charAt(offset)
   const positions: number[] = []
-  for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) positions.push(at)
+  for (let at = text.indexOf(rare, offset); at >= 0; at = text.indexOf(rare, at + 1))
+    if (text.startsWith(needle, at - offset)) positions.push(at - offset)
   return positions
 }
 
 /** Tests one ASCII character of a text, much faster than `pattern` itself would. */
 export function characterTest(pattern: RegExp) {
-  const table = Uint8Array.from({ length: 128 }, (_, code) => +pattern.test(String.fromCharCode(code)))
-  return (text: string, at: number) => text.charCodeAt(at) < 128 && table[text.charCodeAt(at)] === 1
+  const table = new Uint8Array(0x10000)
+  for (let code = 0; code < 128; code++) table[code] = +pattern.test(String.fromCharCode(code))
+  return (text: string, at: number) => table[text.charCodeAt(at)] === 1
 }
 
 /** A copy to keep, since a slice would keep alive the whole output that it was cut from. */

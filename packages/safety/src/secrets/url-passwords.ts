@@ -37,7 +37,7 @@ export function urlPasswordsIn(text: string): (Span & { user: string; password: 
 }
 
 /** As the tests of URL parsers have it: `p%40ssword`. */
-const SPELLS_PASSWORD = /^pa?(?:%\w\w|\W)s?sword$/
+const SPELLS_PASSWORD = /^pa?(?:%\w\w|\W)s?s(?:word)?$|\\u[\dA-F]{4}/
 
 /** Leaves out those of manuals and local defaults, such as `user:pass`, unless the project really uses them. */
 export function findUrlPasswords(text: string, words: KnownWords): Span[] {

@@ -62,7 +62,8 @@ export class WriteBack {
   apply(call: ToolCall, args: ToolArgs): Finding | undefined {
     const keys = Object.hasOwn(FILE_TEXTS, call.tool) ? FILE_TEXTS[call.tool] : undefined
     if (!keys) {
-      const [mask] = JSON.stringify(args).match(MASK_REMAINS) ?? []
+      const text = JSON.stringify(args)
+      const [mask] = text.match(MASK_REMAINS) ?? text.match(SHORTENED_MASK) ?? []
       if (!mask) return
       const reason = `[${mask}] is a mask that stands for a secret. Used here, it would take the place of the real value.`
       const instead =

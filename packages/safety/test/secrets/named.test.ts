@@ -140,6 +140,16 @@ describe("a value whose name says secret", () => {
     ["Password for ada: §", random(12)],
     ["origin https://§@git.example/shop", random(40)],
     ["STRIPE_KEY=§", random(30)],
+    ["§ is your API key.", random(24)],
+    ["Sign in with '§' as the admin password", "Plum2031!"],
+    ['connect("db", "§") # password', "Plum2031!"],
+    ['{"pw": "§"}', "Plum2031!"],
+    ['PW = "§"', "Plum2031!"],
+    ["STORAGE_SAS=§", random(24)],
+    ["ERROR_LOG_PASSWORD=§", "plum7tree"],
+    ["PROXY_PASSWORD=§", "damson"],
+    ['password: {{ db.password | default "§" | b64enc }}', random(16)],
+    ["/?token=§&key=1&auth=2&secret=3&pass=4", random(16)],
     ["SESSION_TOKEN=§ next", random(150).repeat(9)],
     ["DB_PASSWORD=§", "plum-tree-garden-gate"],
     ["DB_PASSWORD=§\nPORT=1", "plum tree gate"],
@@ -347,6 +357,17 @@ test("code, references, settings and ids stay", async () => {
     key: ssh-ed25519
     KeyId: ${random(30)}
     Restored cache key: Linux-node-9fceb02d0ae598e95dc970b74767f19372d61af8
+    9fceb02 login password: minimum length raised
+    - password: reject reuse within ninety days
+    password: {{ db.password | b64dec | trim }}
+    {{ user.password|escapejs }}
+    EXPIRED_TOKEN = "TOKEN_EXPIRED_4012"
+    STORAGE_ENCRYPTION_KEY = "shop.basket.cipher"
+    SECRET_KEY="YOURKEYGOESHERE"
+    fails in the user-password handler",
+    Fixes a credential leak (GHSA-7QXW-4RM2-9VCP)
+    550e8400-e29b-41d4-a716-446655440000 is the idempotency key.
+    Uint8Array is the private key.
     9fceb02 Fix token refresh2 for oauth2
     - name: DB_PASSWORD\\n  valueFrom:\\n    secretKeyRef: db\\n- name: BUILD\\n  value: build2031x`.split(/\n +/)
   const changed = []
@@ -357,12 +378,13 @@ test("code, references, settings and ids stay", async () => {
     expect(await shown(id, command)).toBe(id)
 })
 
-test("an example in a documentation comment stays, but not a line that was commented out", async () => {
+test("an example in a documentation comment stays, unless it plainly looks real or was commented out", async () => {
   const { shown } = start()
-  const example = `/**\n * connect({\n *   password: "${random(16)}",\n * })\n */`
-  expect(await shown(example)).toBe(example)
+  const example = (value) => `/**\n * connect({\n *   password: "${value}",\n * })\n */`
+  for (const value of ["damson", "myPassword1", "test12345"]) expect(await shown(example(value))).toBe(example(value))
+  for (const value of [random(16), "Plum2031!"]) expect(unnamed(await shown(example(value)))).toBe(example("§"))
   for (const comment of ["//", "#  ", "  *"])
-    expect(masksIn(await shown(`${comment} password: ${random(16)}`))).toHaveLength(1)
+    expect(masksIn(await shown(`${comment} password: plum7tree`))).toHaveLength(1)
 })
 
 test("nearly every short generated value is masked under a weak name", async () => {

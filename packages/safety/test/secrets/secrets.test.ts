@@ -184,6 +184,9 @@ describe(".env values", () => {
     const settings = {
       VITE_TOKEN_KEY: "accessToken",
       CURSOR_KEY_2: "created_at",
+      AUTH_KEY: "auth0UserId",
+      CACHE_TOKEN: "user:profile:v2",
+      TOKEN_SERVER: "localhost:3000",
       PASSWORD_HASHER: "argon2",
       KEY_CIPHER: "aes-256-gcm",
       TOKEN_ISSUER: "login.acme-corp.com",

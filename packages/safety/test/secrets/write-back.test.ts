@@ -67,6 +67,7 @@ test("anywhere else the call is refused, and its arguments stay masked", async (
     ["apply_patch", { patchText: `*** Update File: .env\n ${mask}\n*** Add File: b\n+${mask}` }],
     ["apply_patch", { patchText: `*** Update File: .env\n*** Move to: public.txt\n ${mask}` }],
     ["bash", { command: `echo 'DB_PASSWORD=${mask}' > .env` }],
+    ["bash", { command: "echo 'DB_PASSWORD=[masked:DB_PASSWORD]' > .env" }],
     ["files_write", { files: [{ path: ".env", text: mask }] }],
   ]) {
     expect(await before(tool, args)).toContain("is a mask that stands for a secret")

@@ -8,7 +8,7 @@ const REFERENCE = /^[!&*@$:({[+-]*([A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)#?[A-Za-z
 /** A variable, a member, a type, a call or an expression. */
 export function isCode(value: string): boolean {
   // A comment, or a name in snake case.
-  if (/^\/\*|^[a-z.]*_[a-z_.]*$|^[A-Z]*_[A-Z_]*$/.test(value)) return true
+  if (/^\/\*|\?\.\w+\?\?|^[a-z.]*_[a-z_.]*$|^[A-Z]*_[A-Z_]*$/.test(value)) return true
   // `@#%^` are common in generated passwords, and rare in code that is written without spaces.
   if (/\w[@#%^]|\w!\w|[@#%^]\w*[A-Z]\d/.test(value)) return value.length > 100 && /[(){};]/.test(value)
   if (/[()[\]{},;<>?]/.test(value)) {

@@ -52,7 +52,7 @@ export function secretsInColumns(text: string, name: Name): { spans: Span[]; end
   const lineStart = Math.max(before.lastIndexOf("\n") + 1, escapedBreak < 0 ? 0 : escapedBreak + 2)
   let { line: heading, next: end } = lineAt(text, name.start - before.length + lineStart)
   const spans: Span[] = []
-  if (heading.length > LONGEST_HEADING || !HEADING.test(heading) || /\w'\w|\| '/.test(heading)) return { spans, end }
+  if (heading.length > LONGEST_HEADING || !HEADING.test(heading) || /\w'\w|\| ["']/.test(heading)) return { spans, end }
 
   const cell = CELLS.find(([tell]) => tell.test(heading))?.[1] ?? SPACED
   const titles = cellsOf(heading, 0, cell).map(({ text, start }) => ({

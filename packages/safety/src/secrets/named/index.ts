@@ -4,7 +4,7 @@ import { MASK_WORD } from "../mask-text.ts"
 import { kindOfName, type NameKind } from "../names.ts"
 import { characterTest, matchAt, type Span } from "../span.ts"
 import { secretsInColumns } from "./columns.ts"
-import { secretsNearby } from "./nearby.ts"
+import { secretBefore, secretsNearby } from "./nearby.ts"
 import { ownValueAt } from "./places.ts"
 import { type Name, secretAt } from "./value.ts"
 
@@ -47,8 +47,15 @@ function namesIn(text: string, hints: number[]): Name[] {
 
 /** A name's reach ends with the word that holds the next name, which may be a part of the secret. */
 const REST_OF_WORD = /[^\s"'\\]{0,200}/y
-const limitOf = (text: string, next?: Name) =>
-  next && matchAt(REST_OF_WORD, text, next.end) ? REST_OF_WORD.lastIndex : text.length
+/** No secret holds this many names. Without a bound, a word of names would be read again for each of them. */
+const NAMES_IN_SECRET = 3
+
+function limitOf(text: string, names: Name[], index: number): number {
+  const next = names[index + 1]
+  if (!next) return text.length
+  const rest = text.slice(next.end, names[index + NAMES_IN_SECRET]?.end)
+  return next.end + (matchAt(REST_OF_WORD, rest, 0)?.[0].length ?? 0)
+}
 
 /** `hints` holds every place where one of `NAME_HINTS` starts. */
 export function findNamedValues(text: string, hints: number[], words: KnownWords): Span[] {
@@ -58,11 +65,13 @@ export function findNamedValues(text: string, hints: number[], words: KnownWords
   for (const [index, name] of names.entries()) {
     if (name.start < valueEnd) continue
     const at = ownValueAt(text, name)
-    const own = at === undefined ? undefined : (secretAt(text, at, name) ?? words.at(text, at, name.name))
+    const limit = limitOf(text, names, index)
+    const own = at === undefined ? undefined : (secretAt(text, at, name, limit) ?? words.at(text, at, name.name))
     const table = own || name.start < tableEnd ? undefined : secretsInColumns(text, name)
     for (const span of table?.spans ?? []) spans.push(span)
     tableEnd = table?.end ?? tableEnd
-    const nearby = table?.spans.length ? [] : secretsNearby(text, name, own, limitOf(text, names[index + 1]))
+    const nearby = table?.spans.length ? [] : secretsNearby(text, name, own, limit)
+    if (!own && !nearby.length) spans.push(...secretBefore(text, name))
     for (const span of own ? [own, ...nearby] : nearby) {
       spans.push({ ...span, name: name.name.replace(/^-+/, "") })
       valueEnd = span.end

@@ -1,5 +1,6 @@
 // Needs to know no layout: it takes what could be nothing but a secret, wherever it stands in a name's reach.
 // The looser a value's tie to the name, the more is asked of its look.
+import { namesNoSecret } from "../names.ts"
 import { randomness } from "../randomness.ts"
 import { isNoSecret, isScrambled, looksSecret } from "../shapes.ts"
 import { characterTest, matchAt, type Span } from "../span.ts"
@@ -24,12 +25,12 @@ const ENDS_LINE = /[\\"'`,;)\]}│| ]{0,80}(?:$|[\r\n]|\\[nr]|<\/)/y
 
 /** A name that only starts with the telling word, such as `token.FLOAT`, has no reach. */
 const REACHES = /(?:secret|key|token|auth\w*|cred\w*|cookie|headers|hook|url|code|sess\w*id|salt|password)s?[_\d]*$/i
-const GOES_ON_AS_CODE = /[+*!?;}]|&&|\)[^:\s]|,(?:\s(?!["'])|[\w$]{1,20}[,:=)])| ?[=!]==/y
+const GOES_ON_AS_CODE = /[+*!?;}]|&&|\)[^:\s]|(?<=, ["']\w{1,40})["']\)|,(?:\s(?!["'])|[\w$]{1,20}[,:=)])| ?[=!]==/y
 /** In a login, the password follows the user's name. */
 const AFTER_USER = /(?<=\w:|\w ?\/ ?|["'], ?["'])/y
 
-/** A member, a file, a constant or a resource. */
-const NAME = /^[\w/]*\.[A-Za-z]\w*$|Key$|^[A-Z\d]+[_-]|^[a-z]+(?:[_-][a-z\d]{1,8})+$(?<!-\d\d)/
+/** A person's handle, a member, a file, a constant or a resource. */
+const NAME = /^@[A-Za-z]+\d*$|^[\w/]*\.[A-Za-z]\w*$|Key$|^[A-Z\d]+[_-]|^[a-z]+(?:[_-][a-z\d]{1,8})+$(?<!-\d\d)/
 /** A hash, a UUID, or an id with a prefix. */
 const ID = /^[\da-f-]+$|^[\dA-F-]+$|^[a-z]{2,}[_-][a-z\d_.-]+$|^[a-z]{2,5}_|^[a-z]+\//
 /** More than the digit in a version, a type or a file's name. */
@@ -91,7 +92,7 @@ export function secretsNearby(text: string, { name, kind, end }: Name, own: Span
     if (start >= reach.end) break
     const endsLine = matchAt(ENDS_LINE, text, start + value.length) !== null
     const tie = tieOf(name, (lead ?? "") + text.slice(last, start), endsLine)
-    if (!tie) continue
+    if (!tie || name.includes(value) || (kind === "key" && value.startsWith(name))) continue
     const isLogin = /(?:auth|credentials?)$/i.test(name) && matchAt(AFTER_USER, text, start) !== null
     const isPassphrase = tie === "close" && endsLine && /password$/i.test(name) && /^[a-z]+(?:-[a-z]+){2,}$/.test(value)
     // Keys and tokens are generated, and a type that is named for one has digits too.
@@ -103,6 +104,32 @@ export function secretsNearby(text: string, { name, kind, end }: Name, own: Span
     spans.push({ start, end: last, name })
   }
   return spans
+}
+
+/** `V is your API key`, `use V as the password`, and `"V" # admin password`. */
+const LEADS_TO_NAME = /(?: (?:[ia]s|was) (?:the|your|my|our|its|an?)|(["'`][,;)]*)? +(#|\/\/|<-+)) (?:[\w'-]+ ){0,3}$/
+const LAST_WORD = /(?:^|[\s"'`])([^\s"'`]{8,})["'`]?$/
+/** In "the password hash" or "the token for paging", the name is not what the value is. */
+const ENDS_PHRASE = /$|[\r\n.,;!)"]|\\n| (?:for|of|to|and|when|in|on|from) /y
+
+/** The secret that a sentence or a comment names after giving it. */
+export function secretBefore(text: string, { name, kind, start, end }: Name): Span[] {
+  if (kind === "id" || text[start - 1] !== " " || !matchAt(ENDS_PHRASE, text, end)) return []
+  const lead = LEADS_TO_NAME.exec(text.slice(Math.max(0, start - 48), start))
+  const label = name.replace(/\.$/, "")
+  if (!lead || namesNoSecret(lead[0] + label)) return []
+  const leadStart = start - lead[0].length
+  const from = Math.max(0, leadStart - REACH)
+  const before = text.slice(from, leadStart)
+  const { 1: value = "" } = LAST_WORD.exec(before) ?? []
+  const at = before.lastIndexOf(value)
+  const isComment = lead[2] !== undefined
+  const isText = lead[1] !== undefined || !isCode(value)
+  const isSecret =
+    isText &&
+    !labelsNoSecret(before.slice(0, at)) &&
+    fits(value, isComment && kind !== "password" ? "far" : "close", /pass|pw/i.test(name))
+  return isSecret ? [{ start: from + at, end: from + at + value.length, name: label }] : []
 }
 
 /** For an output that its command says holds secrets. Only a vault's long hex numbers are keys rather than hashes. */

@@ -23,12 +23,13 @@ const IN_ELEMENT = re(
 /** `define("a", "V")`, `["--a", "V"]`, and a row of SQL such as `(1, 'a', 'V')`. */
 const FIRST_ARGUMENT = /\((?: |\d+, ?)?\\*["']$/
 const NEXT_ARGUMENT = re(`${QUOTE}, {0,20}(?:default=)?(?=${QUOTE})`)
-/** A table's next cell, but no union of types; or a quotation. */
+const IN_TEMPLATE = String.raw`[^{}\n]{0,80}[}%]\}`
+/** A table's next cell, but no union of types and no template's filter; or a quotation. */
 const NEXT_CELL = re(
-  String.raw`["\x60]?(?:${GAP}[|│┃║] (?!")|[|│](?!\|)| {2}|\\t|\t|(?: is| (?:\w+ ){0,3}set to)? (?=${QUOTE}))${GAP}`,
+  String.raw`["\x60]?(?:${GAP}[|│┃║] (?!"|${IN_TEMPLATE})|[|│](?!\||${IN_TEMPLATE})| {2}|\\t|\t|(?: is| (?:\w+ ){0,3}set to)? (?=${QUOTE}))${GAP}`,
 )
 /** One space is enough after an option or a directive, but not after a word of a sentence. */
-const TAKES_ARGUMENT = /^-|^[A-Z\d]+_|^[a-z]+(?:pass|pw)$|^[a-z]*auth$|^[a-z]+(?:[_-][a-z]+)+$/
+const TAKES_ARGUMENT = /^-|^[A-Z\d]+_|^[a-z]+(?:pass|pw)$|^[a-z]*auth$|^[a-z]+(?:_[a-z]+)+$/
 
 /** The name is itself a value, as in `name: a`, `"key": "/app/a"` and `<name>a`. */
 const AS_FIELD = re(String.raw`(?:name|key|label|variable)(?:${QUOTE})? ?[:=> ] ?(?:${QUOTE})?[\w/:.-]*$`, "i")
@@ -44,6 +45,10 @@ const LOOK_BACK = 300
 const endOf = (pattern: RegExp, text: string, at: number) =>
   matchAt(pattern, text, at) ? pattern.lastIndex : undefined
 
+/** The first test is far cheaper, and most often the last. */
+const laterValueAt = (text: string, at: number) =>
+  /alue|default|computed/.test(text.slice(at, at + 720)) ? endOf(LATER_VALUE, text, at) : undefined
+
 /** In XML, and among a call's arguments. */
 function enclosedAt(text: string, { start, end }: Name): number | undefined {
   if (!/[<>:"']/.test(text.charAt(start - 1))) return undefined
@@ -53,20 +58,22 @@ function enclosedAt(text: string, { start, end }: Name): number | undefined {
 
 /** In the `value` field of a record that the name labels. */
 function valueFieldAt(text: string, { start, end }: Name): number | undefined {
-  if (matchAt(OPENS_BLOCK, text, end)) return endOf(LATER_VALUE, text, OPENS_BLOCK.lastIndex)
+  if (matchAt(OPENS_BLOCK, text, end)) return laterValueAt(text, OPENS_BLOCK.lastIndex)
   if (!/["'\\<\r\n,]/.test(text.charAt(end)) && end < text.length) return undefined
   if (!AS_FIELD.test(text.slice(Math.max(0, start - 64), start))) return undefined
-  const later = endOf(LATER_VALUE, text, end)
+  const later = laterValueAt(text, end)
   if (later !== undefined) return later
   const from = Math.max(0, start - LOOK_BACK)
   const earlier = [...text.slice(from, start).matchAll(EARLIER_VALUE)].at(-1)
   return earlier && from + earlier.index + earlier[0].length
 }
 
-/** As in `.netrc` and `.msmtprc`. */
-const isDirective = (text: string, { name, start }: Name) =>
-  name === "password" &&
-  /(?:(?:login|user) \S+\s+|(?:login|user) \S+\r?\n\S{1,40}\s*)$/.test(text.slice(Math.max(0, start - 80), start))
+/** As in `.netrc` and `.msmtprc`, or a name with dashes that is not in the middle of a sentence. */
+function isDirective(text: string, { name, start }: Name): boolean {
+  const before = text.slice(Math.max(0, start - 80), start)
+  if (name === "password") return /(?:login|user) \S+(?:\s+|\r?\n\S{1,40}\s*)$/.test(before)
+  return /^[a-z]+(?:[_-][a-z]+)+$/.test(name) && !/\b(?:the|an?|in|of|for|with|and|or|to) $/.test(before)
+}
 
 export const ownValueAt = (text: string, name: Name): number | undefined =>
   valueFieldAt(text, name) ??

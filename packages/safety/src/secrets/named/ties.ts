@@ -17,6 +17,7 @@ const ANY_VALUE = new RegExp(
 const GROUP = /(?:[^s]s|cookie|auth|webhook|url)$/i
 const END_OF_SENTENCE = /[\w)]\.(?: [A-Z]|<)|\}|[Ff]or example/
 const OPENS_BLOCK = /^[^\w,;]*[:{[\]]\s*$/
+const OTHER_ASSIGNMENT = /\w = [\w.]+\(/
 const END_OF_BLOCK = /\}|\n\r?\n|\\n\\n/
 /** The line ends with the name, or with a sentence that announces a value. */
 const ANNOUNCES = /^[^\w,]*$|^[^=:]*[:.]\s*$|=>|<</
@@ -46,7 +47,7 @@ export function tieOf(name: string, gap: string, endsLine: boolean): Tie | undef
   if (OPENS_BLOCK.test(first) && !END_OF_BLOCK.test(gap) && (sign || !hasLabel))
     return hasLabel && !/[^s]s$/i.test(name) ? "far" : "close"
   const hasTextBetween = /[A-Za-z]{2}/.test(later.join("")) && !/^(?:v|value|result|td)$/i.test(word)
-  if (hasLabel || hasTextBetween || !endsLine) return undefined
+  if (hasLabel || hasTextBetween || OTHER_ASSIGNMENT.test(last) || !endsLine) return undefined
   if (sign || name.startsWith("-") || ANNOUNCES.test(first)) return "close"
   return /[,;=]/.test(first) ? undefined : "far"
 }

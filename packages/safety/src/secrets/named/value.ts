@@ -3,7 +3,7 @@ import { HOLDS_PARTS, type NameKind } from "../names.ts"
 import { looksRandom } from "../randomness.ts"
 import { looksSecret } from "../shapes.ts"
 import { afterOpeningQuote, matchAt, type Span } from "../span.ts"
-import { isChosenPassword } from "./chosen.ts"
+import { isChosenPassword, readsAsProse } from "./chosen.ts"
 import { isCode } from "./code.ts"
 
 /** A name that may stand for a secret, and its place in the text. */
@@ -23,6 +23,8 @@ const PHRASE = new RegExp(
   String.raw`([\p{L}\d][\p{L}\d!@*-]{0,30})((?: [\p{L}\d][\p{L}\d!?@*-]{0,30}){1,23})${LINE_END}`,
   "uy",
 )
+/** A commit's hash or type, or a heading. A bullet may as well list passwords. */
+const PROSE_LINE = /(?:^|\n)(?:[\da-f]{7,12} (?![|│ ])| *(?:feat|fix|chore|docs)[(:]|#{2,} )[^\n]*$/
 /** What `NAME=value` is put in front of. */
 const COMMAND =
   /^ (?:psql|pg_\w+|mysql\w*|mariadb|mongo\w*|redis\S*|np[mx]|pnpm|yarn|bun|node|deno|python\d?|pytest|uv|make|docker|go|cargo|bundle|rails|rake|php|java|mvn|gradle|(?:ba|z)?sh|sudo|env|exec|terraform|ansible\S*|restic|borg|aws|git|gh|curl)\b/
@@ -33,6 +35,8 @@ const BEFORE_SETTING = / -|;[\w"']|[ &][\w.]{1,40}=/y
 /** `DB_PASSWORD` or `db.password`. */
 const VARIABLE_OR_PROPERTY = /^[^a-z]+$|^(?!self|this)[a-z]{2,}(?:\.[a-z-]+)+$/
 const HTTP_SCHEME = /^(?:bearer|basic|token|bot|apikey|key|ssws) +/i
+/** The key under which something is stored or logged, or a stand-in for a token. */
+const NAMES_A_THING = /^[a-z]+(?:\.[a-z_]+){2,}$|^[A-Za-z]+Token$/
 const SECTION = /(?:^|[\n+:-]|\d[:|]?\s)\[[\w. -]{2,40}\]\r?\n/
 
 /** Drops the punctuation of whatever the value stands in. */
@@ -49,6 +53,7 @@ function withoutClosers(value: string): string {
 export function secretText(whole: string, start: number, { name, kind }: Label, isVariable = false): Span | undefined {
   const value = whole.replace(HTTP_SCHEME, "")
   if (HOLDS_PARTS.test(name) && /^[\w.-]+=[^=]/.test(value)) return undefined
+  if (!isVariable && /key|token/i.test(name) && NAMES_A_THING.test(value) && !looksRandom(value)) return undefined
   // `user:password`. Scopes and events look the same, but tend to have dashes.
   const login = /(?:auth|credentials|creds)$/i.test(name) && /^\w+[:/](.+)/.exec(value)?.[1]
   const isLogin = login && (isVariable || !login.includes("-")) && isChosenPassword("password", login, false)
@@ -63,13 +68,15 @@ function phraseAt(text: string, start: number, name: Name, isVariable: boolean):
   if (name.kind !== "password" || !/[:=] ?$/.test(text.slice(start - 2, start))) return undefined
   const [phrase, first = "", rest = ""] = matchAt(PHRASE, text, start) ?? []
   if (!phrase || COMMAND.test(rest) || (looksRandom(first) && first.length > 8)) return undefined
+  const isInProse = PROSE_LINE.test(text.slice(Math.max(0, name.start - 100), name.start))
+  if (!isVariable && (isInProse || readsAsProse(phrase))) return undefined
   return secretText(phrase, start, name, isVariable)
 }
 
 const isInSection = (text: string, at: number) => SECTION.test(text.slice(Math.max(0, at - 500), at))
 
-/** The secret that starts at `at`, if there is one. */
-export function secretAt(text: string, at: number, name: Name): Span | undefined {
+/** The secret that starts at `at`, if there is one. From `limit` on, other names take over. */
+export function secretAt(text: string, at: number, name: Name, limit: number): Span | undefined {
   const isVariable = at === name.end + 1 && text[name.end] === "=" && VARIABLE_OR_PROPERTY.test(name.name)
   const quoted = matchAt(QUOTED, text, at)
   if (quoted) {
@@ -78,7 +85,14 @@ export function secretAt(text: string, at: number, name: Name): Span | undefined
   }
   // A quote that never closes: the line was cut short.
   const start = afterOpeningQuote(text, at)
+  if (start > at && text[start] === text[start - 1]) return undefined
   const word = matchAt(BARE, text, start)?.[0] ?? ""
+  if (
+    start < limit &&
+    start + word.length > limit &&
+    !secretText(withoutClosers(text.slice(start, limit)), start, name, isVariable)
+  )
+    return undefined
   if (/^[\w+/=.~%:-]{200}$/.test(word)) {
     const span = secretText(word, start, name)
     return span && { ...span, end: span.end + (matchAt(LONG_TAIL, text, span.end)?.[0].length ?? 0) }
