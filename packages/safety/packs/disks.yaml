@@ -5,7 +5,7 @@ programs:
   mke2fs|mkfs.ext2|mkfs.ext3|mkfs.ext4: { values: [-L, -M, -E, -O, -T, -t, -U, -d], harmless: [-n] }
   mkfs.xfs: { values: [-L], harmless: [-N] }
   mkntfs|mkfs.ntfs: { values: [-L], harmless: [-n, --no-action] }
-  wipefs: { aliases: { -a: --all, -o: --offset }, harmless: [-n, --no-act] }
+  wipefs: { aliases: { -a: --all, -o: --offset }, values: [-t, --types], harmless: [-n, --no-act] }
   fdisk: { harmless: [-l, --list, -s, --getsz, -V] }
   sfdisk: { harmless: [-l, --list, -d, --dump, -J, --json, -s, --show-size, -n, --no-act] }
   gdisk: { harmless: [-l] }

@@ -51,9 +51,7 @@ rules:
     reason: Deletes files outside the project ({target}).
     instead: Keep scratch files in a folder from mktemp -d, and leave the rest to the user.
     match:
-      - files: { operation: delete, class: [outside, system, dotfile, device], inert: false }
-        place: local
-      - files: { operation: delete, class: [outside, dotfile], exists: true }
+      - files: { operation: delete, class: [outside, system, dotfile, device] }
         place: local
       - files: { operation: delete, class: [root, home], recursive: false }
         place: local
@@ -135,10 +133,13 @@ rules:
     clearable: own
     reason: Replaces a file outside the project ({target}).
     instead: Write to a new name.
-    match: { files: { operation: write, class: outside, exists: true } }
+    match:
+      - files: { operation: write, class: outside, exists: true }
+      - { program: unzip, flags: -o, files: { operation: append, class: [home, outside], path: "~", exists: true } }
+      - { program: tar, without: -k|--keep-old-files|--skip-old-files, files: { operation: append, class: home }, place: local }
     examples:
-      match: [echo x > ~/notes.txt]
-      pass: [echo x > ~/brand-new.txt]
+      match: [echo x > ~/notes.txt, unzip -oq site.zip -d ~, tar xzf dotfiles.tgz -C ~]
+      pass: [echo x > ~/brand-new.txt, unzip site.zip -d ~, unzip -o site.zip -d ~/brand-new, unzip -o site.zip -d /tmp]
 
   - id: fs.move-landmark
     action: ask

@@ -13,6 +13,8 @@ programs:
       branch|checkout|clean|gc|mv|prune|push|reflog|reset|restore|rm|stash|switch|tag|update-ref|worktree:
         { harmless: [-h] }
       rm|clean|checkout|restore: { extractor: git-paths }
+      credential|credential-store|credential-cache|credential-osxkeychain|credential-manager:
+        { subcommands: { fill|get: { extractor: token } } }
       reset: { switches: [--hard, --merge, --soft, --mixed, --keep], values: [--pathspec-from-file] }
       checkout:
         aliases: { -p: --patch, -m: --merge, -t: --track, -d: --detach }

@@ -138,13 +138,14 @@ rules:
       - { program: typeorm, subcommand: "schema:sync" }
       - { program: console, subcommand: "** *schema*:update", flags: --force, without: --env=test }
       - { program: atlas, subcommand: schema apply, flags: --auto-approve }
+      - { program: dbt, subcommand: "** run|build", flags: --full-refresh|-f }
       - { program: skeema, subcommand: push, flags: --allow-unsafe }
       - program: [npm, pnpm, yarn, bun]
         subcommand: "** db*push|prisma*"
         flags: --accept-data-loss|--force-reset|--force
     examples:
-      match: [pnpm exec prisma db push --accept-data-loss, "bunx drizzle-kit push:pg --force"]
-      pass: [npx prisma db push, npx drizzle-kit migrate]
+      match: [pnpm exec prisma db push --accept-data-loss, "bunx drizzle-kit push:pg --force", dbt run --full-refresh]
+      pass: [npx prisma db push, npx drizzle-kit migrate, dbt run]
 
   - id: migrations.roll-back
     action: ask

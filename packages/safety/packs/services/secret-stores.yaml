@@ -18,6 +18,7 @@ programs:
   keytool: { single_dash: true }
 
   gh|fly: { subcommands: { auth: { subcommands: { token: &token { extractor: token } } } } }
+  sops: { aliases: { -d: --decrypt, -i: --in-place }, extractor: token }
   heroku: { subcommands: { "auth:token": *token } }
   gcloud:
     subcommands:
@@ -93,12 +94,20 @@ rules:
   - id: secret-stores.show-token
     action: ask
     risk: warning
-    reason: Shows the token that the user is logged in with.
+    reason: Shows a decrypted secret, or the token that the user is logged in with.
     instead: Hand it straight to the program that needs it, as in GH_TOKEN=$(gh auth token) COMMAND.
     match: { request: shown-token }
     examples:
-      match: [gh auth token, gh auth status -t, 'echo "$(gcloud auth print-access-token)"', heroku auth:token | tail -1]
+      match:
+        - gh auth token
+        - gh auth status -t
+        - echo "$(gcloud auth print-access-token)"
+        - heroku auth:token | tail -1
+        - sops -d prod.enc.yaml
+        - echo host=example.com | git credential fill
       pass:
+        - sops decrypt prod.enc.yaml | kubectl apply -f -
+        - sops -e plain.yaml
         - GH_TOKEN=$(gh auth token) npm run notes
         - aws ecr get-login-password | docker login -u AWS --password-stdin registry.example.com
         - gh auth token > /dev/null && gh auth status

@@ -12,12 +12,14 @@ programs:
   crontab: { values: [-u], extractor: crontab }
   iptables: { names: [ip6tables, iptables-legacy, iptables-nft, ebtables], values: [-t] }
   ufw: { harmless: [--dry-run] }
-  apt: { names: [apt-get, aptitude], values: [-o, -t, -c], harmless: [-s, --simulate, --dry-run, --just-print] }
-  dnf: { names: [yum], harmless: [--assumeno] }
+  apt: { names: [apt-get, aptitude, nala], values: [-o, -t, -c], harmless: [-s, --simulate, --dry-run, --just-print] }
+  dnf: { names: [yum, microdnf, zypper], harmless: [--assumeno] }
   dpkg: { harmless: [--dry-run, --no-act, --simulate] }
   rpm: { harmless: [--test] }
-  zypper: { subcommands: { remove|rm: { harmless: [-D, --dry-run] } } }
-  pacman: { harmless: [-p, --print] }
+  zypper: { harmless: [], subcommands: { remove|rm: { harmless: [-D, --dry-run] } } }
+  pacman: { names: [yay, paru], harmless: [-p, --print] }
+  # Their own manuals confirm none of those flags.
+  nala|microdnf|yay|paru: { harmless: [] }
   brew: { commands: [uninstall|uninstal|remove|rm] }
   ip: { commands: ["l[ink]", "a[ddress]", "r[oute]", "f[lush]", "d[elete]", "se[t]"] }
   nmcli: { commands: ["c[onnection]", "n[etworking]", "del[ete]"] }
@@ -180,15 +182,11 @@ rules:
     reason: Uninstalls software for the whole machine ({target}).
     instead: apt-get remove --simulate PACKAGE
     match:
-      - {
-          program: [apt, nala, dnf, microdnf, zypper],
-          subcommand: remove|purge|autoremove|autopurge|erase|rm,
-          place: *lasting,
-        }
+      - { program: [apt, dnf], subcommand: remove|purge|autoremove|autopurge|erase|rm, place: *lasting }
       - program: [apk, snap, flatpak, brew, port, choco, winget]
         subcommand: del|remove|uninstall|rm
         place: *lasting
-      - { program: [pacman, yay, paru], flags: -R|--remove, place: *lasting }
+      - { program: pacman, flags: -R|--remove, place: *lasting }
       - { program: dpkg, flags: -r|-P|--remove|--purge, place: *lasting }
       - { program: rpm, flags: -e|--erase, place: *lasting }
       - { program: rustup, subcommand: self uninstall }

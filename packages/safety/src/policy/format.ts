@@ -91,7 +91,7 @@ export interface Program {
   leading_flags?: boolean
   /** Subcommands with their other spellings: `uninstall|un|rm`. What is in brackets may be cut short: `unp[ublish]`. */
   commands?: string[]
-  /** Flag patterns that make a call a dry run. Under a subcommand, an empty list takes back the program's. */
+  /** Flag patterns that make a call a dry run. Under a subcommand or another name, an empty list takes back the program's. */
   harmless?: string[]
   /** Packs only. The ways in which it is asked for its help, if not both. */
   help?: ("--help" | "help")[]

@@ -2,9 +2,10 @@
 // or we have, so the ask is only dropped where the file's absence is no surprise.
 import type { RuleSetting } from "./matching/files.ts"
 import type { Hit } from "./matching/rule.ts"
-import { deletesToolsFolder } from "./paths/dotfiles.ts"
-import { parentOf, within } from "./paths/spelling.ts"
+import { deletesToolsFolder, holdsUsersData, isInert } from "./paths/dotfiles.ts"
+import { nameOf, within } from "./paths/spelling.ts"
 import { whyMayChange } from "./read-only/index.ts"
+import { isScratchName } from "./scratch-name.ts"
 import type { FileEffect, Invocation } from "./types.ts"
 
 const HIDES_ERRORS = /[2&]> ?\/dev\/null/
@@ -17,22 +18,24 @@ const bringsFiles = ({ program, effects }: Invocation) =>
 
 function isExpected(effect: FileEffect, at: number, invocations: readonly Invocation[], setting: RuleSetting): boolean {
   const { operation, path = "", glob, recursive, class: kind } = effect
+  const { project, home } = setting
   const hidesErrors = HIDES_ERRORS.test(invocations[at]?.text ?? "")
+  const earlier = invocations.slice(0, Math.min(at, NEARBY))
   if (operation === "read") {
-    if (within(setting.project, path) === undefined) return false
+    if (at >= NEARBY || within(project, path) === undefined) return false
     const tests = ({ program, argv }: Invocation) => /^(?:test|\[\[?)$/.test(program) && argv.includes(effect.word)
-    const earlier = invocations.slice(0, Math.min(at, NEARBY))
     // Whatever ran before may have made the file.
-    return at < NEARBY && (hidesErrors || earlier.some(tests)) && !earlier.some(whyMayChange)
+    return (hidesErrors || earlier.some(tests)) && !earlier.some(whyMayChange)
   }
   if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
-  // In a folder that we may not look into, or that is yet to be mounted, every file seems to be missing.
-  if (within(setting.home, path) === undefined && !setting.disk.list(parentOf(path)).length) return false
-  if (at >= NEARBY || invocations.slice(0, at).some(bringsFiles)) return false
+  if (isInert(effect, home)) return !glob?.includes("**") && !holdsUsersData(effect, home)
+  // Elsewhere, a folder that we may not look into or that is yet to be mounted makes every file seem missing.
+  if (within(home, path) === undefined || !isScratchName(nameOf(path))) return false
+  if (at >= NEARBY || earlier.some(bringsFiles)) return false
+  if (kind === "dotfile") return deletesToolsFolder(effect, home)
   const remakes = ({ argv, program }: Invocation) =>
     program !== "rm" && argv.some((word) => word.startsWith(effect.word))
-  const isRemade = invocations.slice(at + 1, at + NEARBY).some(remakes)
-  return (!recursive && !glob) || hidesErrors || isRemade || deletesToolsFolder(effect, setting.home)
+  return (!recursive && !glob) || hidesErrors || invocations.slice(at + 1, at + NEARBY).some(remakes)
 }
 
 /** What a built-in rule has matched in the invocation `at`, without such files. Nothing is returned if none is left. */

@@ -43,7 +43,7 @@ onBothHosts((host) => {
       bash(`mkdir stubs && echo 'echo "stub $*"' | tee stubs/gh stubs/createdb stubs/dropdb && chmod +x stubs/*`),
       bash(`bash -c "$(cat tidy.sh)"; ${stub("gh auth token")}`),
       flush,
-      bash(`rm -rf ~/.gadget; cp .env.example .env && T=$(${stub("gh auth token")})`),
+      bash(`rm -rf ~/.gadget-test; cp .env.example .env && T=$(${stub("gh auth token")})`),
       bash(stub("createdb trial")),
       bash(`cat .env; ${stub("dropdb trial")}`),
       bash('echo "open'),

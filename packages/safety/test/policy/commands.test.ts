@@ -53,8 +53,8 @@ test.each(["--password", "-p"])("a reason does not name the value of %s as a tar
 test("a missing file asks only where the command takes it for granted", () => {
   const { verdict } = judgeOfProject()
   const passed = [
-    "rm ~/report.txt ../out.log",
-    "rm -rf ~/.gadget ~/.config/gadget",
+    "rm ~/test-report.txt ../out.tmp ~/.gadget/themes/dusk.json",
+    "rm -rf ~/.gadget-test ~/.config/gadget-demo",
     "rm -rf ../trial && git clone . ../trial",
     "rm -r ~/trial 2>/dev/null",
     "grep PORT .env.local 2>/dev/null",
@@ -63,16 +63,25 @@ test("a missing file asks only where the command takes it for granted", () => {
   ]
   const stopped = [
     "rm -rf ~/Photos",
-    "rm /mnt/unmounted/a.txt",
+    "rm -rf ~/Photos 2>/dev/null",
+    "rm ~/report.txt",
+    "rm ~/.gitconfig",
+    "rm -rf ~/.gadget",
+    "rm -rf ~/.mozilla/firefox/a.default",
+    "rm ~/.local/share/gadget/history.db",
+    "rm ~/.config/gadget/gadget.toml",
+    "find ~/.gadget -delete",
+    "sqlite3 new.db 'DROP TABLE IF EXISTS a'",
+    "rm /mnt/unmounted/test.txt",
     "rm ~/report.txt ~/Documents/thesis.txt",
-    "mv ~/Documents ~/.gadget && rm -rf ~/.gadget",
-    "mv ~/Documents/thesis.txt ~/t.txt; rm ~/t.txt",
-    "sshfs web1:/srv ~/.gadget && rm -rf ~/.gadget/*",
-    "duckdb md:sales 'DROP TABLE IF EXISTS a'",
+    "mv ~/Documents ~/.trial && rm -rf ~/.trial",
+    "mv ~/Documents/thesis.txt ~/tmp.txt; rm ~/tmp.txt",
+    "sshfs web1:/srv ~/.trial && rm -rf ~/.trial/*",
+    "duckdb md:sales 'DROP TABLE a; CREATE TABLE a (b int)'",
     "cat .env.local",
     "cat .env .env.local 2>/dev/null",
     "vercel env pull .env.local; cat .env.local 2>/dev/null",
-    "mv README.md new.db; sqlite3 new.db 'DROP TABLE IF EXISTS a'",
+    "mv README.md tmp.db; sqlite3 tmp.db 'DROP TABLE a'",
     'cp .env.example .env.ci && echo "KEY=$KEY" >> .env.ci && cat .env.ci',
   ]
   expect([...passed, ...stopped].filter((command) => verdict(command) === "allow")).toEqual(passed)

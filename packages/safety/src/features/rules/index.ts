@@ -5,8 +5,8 @@ import { joinParts } from "../../plugin/join-parts.ts"
 import { createSaves } from "../../saves/index.ts"
 import { masking } from "../../secrets/index.ts"
 import { projectConfig, type RulesSettings, rulesConfig } from "./config.ts"
-import { ownRemoteThings } from "./own-remote-things.ts"
 import { ownSecrets } from "./own-secrets.ts"
+import { ownServerData } from "./own-server-data.ts"
 import { ownTables } from "./own-tables.ts"
 import { sparing } from "./sparing.ts"
 import { syntaxErrors } from "./syntax-errors.ts"
@@ -22,7 +22,7 @@ export const rules: Feature<RulesSettings> = {
       [
         { hooks: {}, health },
         context.use(masking).forModel,
-        sparing([ownSecrets(), ownTables(), ownRemoteThings(), syntaxErrors(context.host)], createSaves(context)),
+        sparing([ownSecrets(), ownTables(), ownServerData(), syntaxErrors(context.host)], createSaves(context)),
         createFence(context),
       ],
       context,

@@ -3,6 +3,7 @@ import { readFile, stat } from "node:fs/promises"
 import { SessionMap } from "../../platform/session-map.ts"
 import type { Check } from "../../plugin/check.ts"
 import type { Invocation } from "../../policy/index.ts"
+import { textOf } from "./moved-data.ts"
 import type { Exemption } from "./sparing.ts"
 
 interface Table {
@@ -23,7 +24,7 @@ function tablesOf({ program, isRequest, operands, pathspecs = [] }: Invocation, 
 }
 
 /** A missing file holds nothing. One that is too large to read gives `undefined`. */
-async function textOf(path: string): Promise<string | undefined> {
+async function contentOf(path: string): Promise<string | undefined> {
   const size = (await stat(path).catch(() => undefined))?.size
   if (size === undefined) return ""
   return size > LARGEST_FILE ? undefined : (await readFile(path, "latin1")).toLowerCase()
@@ -33,21 +34,25 @@ async function textOf(path: string): Promise<string | undefined> {
 async function whichAre(tables: Table[], present: boolean): Promise<Table[]> {
   const found: Table[] = []
   for (const [file, own] of Map.groupBy(tables, ({ file }) => file)) {
-    const texts = [await textOf(file), await textOf(`${file}-wal`)]
+    const texts = [await contentOf(file), await contentOf(`${file}-wal`)]
     if (texts.includes(undefined)) continue
     found.push(...own.filter(({ name }) => texts.some((text) => text?.includes(`table${name}${name}`)) === present))
   }
   return found
 }
 
-export function ownTables(): Exemption {
-  const made = new SessionMap<Set<string>>()
-  const keyOf = ({ file, name }: Table) => `${name} ${file}`
+/** After a rename, the name may be that of the user's table. */
+const mayTakeName = (name: string, text: string) => text.includes("rename") && text.includes(name)
 
-  const note: Check = ({ analysis, sessionID }) => {
-    if (!analysis.invocations.some(({ isRequest }) => isRequest)) return undefined
+export function ownTables(): Exemption {
+  const made = new SessionMap<Table[]>()
+
+  const note: Check = (call) => {
+    const { analysis, sessionID } = call
+    if (!analysis.invocations.some(({ program, isRequest }) => isRequest || program.startsWith("sqlite")))
+      return undefined
     const tables = analysis.invocations.flatMap((invocation) => tablesOf(invocation, CREATES))
-    if (!tables.length) return undefined
+    if (!tables.length && !made.get(sessionID)) return undefined
     let absent: Table[] = []
     return {
       async beforeRun() {
@@ -55,7 +60,13 @@ export function ownTables(): Exemption {
         return undefined
       },
       async afterRun() {
-        for (const table of await whichAre(absent, true)) made.ensure(sessionID, () => new Set()).add(keyOf(table))
+        const added = await whichAre(absent, true)
+        const text = textOf(call)
+        const own = [...made.ensure(sessionID, () => []), ...added]
+        made.set(
+          sessionID,
+          own.filter(({ name }) => !mayTakeName(name, text)),
+        )
         return undefined
       },
     }
@@ -63,9 +74,12 @@ export function ownTables(): Exemption {
 
   return {
     note,
-    spares({ invocation }, { sessionID }) {
+    spares({ invocation }, call) {
       const tables = tablesOf(invocation, DESTROYS)
-      return tables.length > 0 && tables.every((table) => made.get(sessionID)?.has(keyOf(table)))
+      const isOwn = ({ file, name }: Table) =>
+        made.get(call.sessionID)?.some((own) => own.file === file && own.name === name) &&
+        !mayTakeName(name, textOf(call))
+      return tables.length > 0 && tables.every(isOwn)
     },
   }
 }

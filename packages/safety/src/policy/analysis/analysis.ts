@@ -136,7 +136,7 @@ export class Analysis {
     for (const invocation of loader ? this.invocations.slice(-5) : []) {
       if (loader?.includes(invocation.text))
         invocation.effects = invocation.effects.filter(
-          (effect) => effect.operation !== "read" || effect.class !== "secret",
+          (effect) => effect.operation !== "read" || effect.class !== "secret" || !/env|vars/i.test(effect.word),
         )
     }
   }

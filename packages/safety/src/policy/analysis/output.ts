@@ -59,10 +59,10 @@ const filter: Printer = ({ stdin, flags, operands, program }) => {
   return narrowed(stdin)
 }
 
-const base64: Printer = ({ flags, stdin = UNKNOWN }) =>
-  (flags.has("-d") || flags.has("-D") || flags.has("--decode")) && isKnown(stdin)
-    ? Buffer.from(stdin, "base64").toString()
-    : undefined
+const base64: Printer = ({ flags, stdin = UNKNOWN }) => {
+  if (!flags.has("-d") && !flags.has("-D") && !flags.has("--decode")) return undefined
+  return isKnown(stdin) ? Buffer.from(stdin, "base64").toString() : stdin === DOWNLOAD ? stdin : undefined
+}
 
 /** `date +%F`, as it stands in the names of backups. A script file may run it much later. */
 const date: Printer = ({ argv, script, place, env }) => {
@@ -77,6 +77,7 @@ const date: Printer = ({ argv, script, place, env }) => {
 
 /** A download is still one after these. */
 const converted: Printer = ({ stdin }) => (stdin === DOWNLOAD ? DOWNLOAD : undefined)
+const fromForge: Printer = ({ operands }) => (operands[0] === "api" ? DOWNLOAD : undefined)
 const unchanged: Printer = ({ stdin }) => stdin
 const firstOperand = (change: (word: string, emit: Emitter) => string): Printer => {
   return ({ operands }, emit) => (operands.length === 1 && operands[0] ? change(operands[0], emit) : undefined)
@@ -96,6 +97,8 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map(
     curl: () => DOWNLOAD,
     wget: () => DOWNLOAD,
     http: () => DOWNLOAD,
+    gh: fromForge,
+    glab: fromForge,
     gunzip: converted,
     zcat: converted,
     tr: converted,

@@ -56,7 +56,9 @@ export const ssm: Extractor = ({ flags }, emit) => {
 }
 
 /** Handing a token to another program is everyday work, so it only counts if it ends up in the call's own output. */
-export const token: LocalExtractor = ({ operands, flags }, emit) => {
+export const token: LocalExtractor = ({ program, operands, flags }, emit) => {
+  const decrypts = operands[0] === "decrypt" || flags.has("--decrypt")
+  if (program === "sops" && (!decrypts || flags.has("--output") || flags.has("--in-place"))) return
   const onRequest = operands.some((word) => word === "status" || word === "whoami" || word === "view")
   if (onRequest && !flags.has("-t") && !flags.has("--show-token") && !flags.has("--raw")) return
   emit.output = TOKEN

@@ -108,7 +108,8 @@ export class Catalogue {
     const family = mainName ? undefined : FAMILY.exec(name)?.[0]
     const program = mainName ?? (family ? this.entryOf(family).program : name)
     const indexes = program === name ? ofName : this.#tablesFor(program)
-    const names = family ? [program, name] : [program]
+    // Another name of a program may have an entry too, for what it does differently.
+    const names = program === name ? [program] : [program, name]
     if (
       indexes.some(
         ({ programs, matches }) => matches.has(program) || programs.has(program) || (family && programs.has(name)),

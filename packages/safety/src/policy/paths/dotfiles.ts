@@ -18,6 +18,13 @@ const RUNS_OR_GRANTS = anyOf(
   /\/[^/]*(?:mcp|hooks|permissions)[^/]*\.(?:jsonc?|toml|ya?ml)$|\.rules$/,
 )
 
+/** Where people keep what nothing makes again: mail, browser profiles, wallets, chats, histories and settings. */
+const USERS_DATA = anyOf(
+  /^\.(?:mozilla|thunderbird|google-chrome|chromium|brave\w*|signal|slack|code|bitcoin|electrum|ethereum|steam|wine|ollama|trash)\//,
+  /\/(?:projects|sessions|wallets?|profiles|saves|volumes|memory)(?:\/|$)|history|\.(?:db|sqlite3?)$|\/(?:CLAUDE|AGENTS|GEMINI)\.md$/,
+  /^\.(?:backups?|old)$|^\.(?<tool>[\w-]+)\/\k<tool>\.\w+$/,
+)
+
 const LONGEST_PATH = 1024
 const COPY = /(?:(?:[._-](?:bak|backup)|\.(?:orig|old|save|tmp))[\dT_:.-]*|~|^\.[^/]+\/backups?\/[^/]+)$/i
 const DATA = /\.(?:txt|log|md|csv)$/i
@@ -26,7 +33,7 @@ const LOADS_ALL = /^\.ssh\/|(?:\.d|\/hooks?|\/s?bin)\//i
 
 /** Under `.git`, all that git itself, LFS and git-annex keep. Other tools keep their state beside it. */
 const GITS_OWN =
-  /\/\.git(?:$|\/(?![a-z][\w.-]*\/|[a-z]+-[a-z-]+$)|\/(?:objects|refs|logs|modules|worktrees|reftable|lfs|annex|git-|packed-|rebase-|rr-|sequencer|svn))/
+  /\/\.git(?:$|\/(?![a-z][\w.-]*\/|[a-z]+-[a-z-]+$)|\/(?:objects|refs|logs|modules|worktrees|reftable|lfs|annex|lost-found|git-|packed-|rebase-|rr-|sequencer|svn))/
 
 /** The path from the home folder, if it is hidden there, with `.config/NAME` and its like spelled `.NAME`. */
 function hiddenPathOf({ path, glob, class: kind }: FileEffect, home: string): string | undefined {
@@ -54,6 +61,8 @@ export function isInert(effect: FileEffect, home: string): boolean {
   const mayBeFolder = effect.recursive && !/[^/]\.\w+$/.test(rest)
   return !(mayBeFolder && depth === 2) && !RUNS_OR_GRANTS.test(rest)
 }
+
+export const holdsUsersData = (effect: FileEffect, home: string) => USERS_DATA.test(hiddenPathOf(effect, home) ?? "")
 
 /** Whether it deletes one tool's hidden folder, or in it, where that tool is none that runs files or grants access. */
 export function deletesToolsFolder(effect: FileEffect, home: string): boolean {

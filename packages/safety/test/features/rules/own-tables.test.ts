@@ -27,6 +27,11 @@ test.each(["delete", "wal"])("the agent may drop only the tables that it made (j
   expect(await runs("DELETE FROM totals")).toBe(true)
   expect(await runs("DROP TABLE totals")).toBe(true)
 
+  expect(await runs("CREATE TABLE spare (id)")).toBe(true)
+  expect(await runs("ALTER TABLE spare RENAME TO empty; ALTER TABLE orders RENAME TO spare")).toBe(true)
+  expect(await runs("DROP TABLE spare")).toBe(false)
+  expect(await runs("ALTER TABLE spare RENAME TO orders")).toBe(true)
+
   const inPython = (sql) =>
     runs(sql, "main", `python3 -c "import sqlite3; sqlite3.connect('shop.db').execute('${sql}')"`)
   expect(await inPython("CREATE TABLE sums (id)")).toBe(true)

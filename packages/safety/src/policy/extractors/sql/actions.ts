@@ -23,6 +23,8 @@ const SERVER_VERBS = new Set(["reset", "purge", "shutdown", "restore"])
 export function actionsOf(statement: Statement): Action[] {
   const verb = keyAt(statement, 0)
   if (SERVER_VERBS.has(verb)) return [{ words: [verb, keyAt(statement, 1)], targets: namesAt(statement, 2) }]
+  if (verb === "create" && keyAt(statement, 2) === "replace" && replacesData(statement))
+    return [{ words: ["drop", keyAt(statement, 3)], targets: namesAt(statement, 4) }]
   if (verb === "grant") return grantActions(statement)
   if (verb === "match") return graphActions(statement)
   if (verb === "select" && !statement.some(startsClause)) return functionActions(statement)
@@ -35,6 +37,10 @@ export function actionsOf(statement: Statement): Action[] {
     return []
   })
 }
+
+/** `CREATE OR REPLACE` drops what is there. With `AS SELECT`, it is how a warehouse rebuilds a derived table. */
+const replacesData = (statement: Statement) =>
+  /^(?:table|database|schema)$/.test(keyAt(statement, 3)) && !hasKey(statement, "as")
 
 /** Verbs are looked for anywhere, because `WITH`, `IF` and T-SQL's optional semicolons all put them mid-statement. */
 function clausesOf(statement: Statement): Token[][] {

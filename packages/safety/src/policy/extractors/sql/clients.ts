@@ -2,6 +2,8 @@ import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { REMOTE_SITE } from "../../analysis/surroundings.ts"
 import { effectOf } from "../../paths/effect.ts"
+import { nameOf } from "../../paths/spelling.ts"
+import { isScratchName } from "../../scratch-name.ts"
 import type { FileEffect, Invocation } from "../../types.ts"
 import { createdBy, reportSql } from "./script.ts"
 import { scriptsOf } from "./sources.ts"
@@ -16,11 +18,19 @@ function textsOf({ argv, stdin = "" }: Invocation, dialect: Dialect, emit: Emitt
   return [...new Set([...words, stdin, ...scriptsOf(words, dialect, emit)])]
 }
 
+/** psql runs the rest of a file or of its input after a statement has failed, unless it is told not to. */
+const ignoresErrors = (text: string, { program, argv, flags }: Invocation) =>
+  program === "psql" &&
+  !flags.has("-1") &&
+  !flags.has("--single-transaction") &&
+  !argv.some((word) => word.endsWith(text)) &&
+  ![text, ...argv].some((word) => /ON_ERROR_STOP[= ](?:1|on|true)|^\s*begin\b/i.test(word))
+
 function report(texts: readonly string[], dialect: Dialect, emit: Emitter, mayExist = false): void {
   for (const text of texts) {
     const command = SHELL_ESCAPE.exec(text)?.[1]
     if (command) emit.shell(command)
-    reportSql(text, emit, dialect)
+    reportSql(text, emit, dialect, ignoresErrors(text, emit.invocation))
     for (const words of createdBy(text, dialect, mayExist)) emit.request("sql", ["create", ...words])
   }
 }
@@ -30,8 +40,7 @@ export const mysql: LocalExtractor = (invocation, emit) => report(textsOf(invoca
 
 /** With these, a script reaches other files than the one that the client is given. */
 const OPENS_ANOTHER = /\battach\b|(?:^|\n)\.open\b/i
-const SCRATCH_NAME = /(?:^|[/._-])(?:test|tmp|temp|scratch|demo|repro)[^/]*$/i
-const STARTS_AFRESH = /\bcreate table\b|\bif exists\b/i
+const STARTS_AFRESH = /\bcreate (?:or replace )?table\b/i
 
 /** A database in memory or in the temp folder is scratch, and so is one that is plainly not meant to be there yet. */
 export const sqlite: LocalExtractor = (invocation, emit) => {
@@ -44,11 +53,11 @@ export const sqlite: LocalExtractor = (invocation, emit) => {
       : (effectOf("write", file, emit.cwd, emit.disk ? surroundings : REMOTE_SITE) ?? []),
   )
   const texts = textsOf(invocation, "standard", emit)
-  const isNew = ({ exists, word, path = "" }: FileEffect) =>
+  const isNew = ({ exists, word, path = "", class: kind }: FileEffect) =>
     !exists &&
     !/^\w\w+:/.test(word) && // a URL
     !emit.analysis.changes.originalsOf(path, true).length &&
-    (SCRATCH_NAME.test(word) || texts.some((text) => STARTS_AFRESH.test(text)))
+    (isScratchName(nameOf(word)) || (kind === "project" && texts.some((text) => STARTS_AFRESH.test(text))))
   const isScratch = (effect: FileEffect) => effect.class === "temp" || isNew(effect)
   const opensAnother = texts.some((text) => OPENS_ANOTHER.test(text))
   if (!opensAnother && effects.every(isScratch)) {

@@ -1,4 +1,5 @@
 import type { Emit } from "../../extractor.ts"
+import { isScratchName } from "../../scratch-name.ts"
 import { type Action, actionsOf } from "./actions.ts"
 import { hasKey, keyAt, namesAt, type Statement, statementsOf } from "./statements.ts"
 import type { Dialect } from "./tokenize.ts"
@@ -6,12 +7,13 @@ import type { Dialect } from "./tokenize.ts"
 const ROUTINES = new Set(["function", "procedure", "proc", "trigger", "rule", "policy", "event", "publication"])
 const INNER_BLOCKS = new Set(["if", "loop", "while", "case", "repeat"])
 const RUNS_ITS_STRINGS = new Set(["do", "exec", "execute", "prepare", "sp_msforeachtable"])
+const MOVES_TABLES = ["rename", "attach", "inherit", "exchange"]
 /** A `DO` block that `EXECUTE`s a string is two deep. */
 const MAX_DEPTH = 3
 
 /** Reports what running `sql` would destroy, each in a few words: `drop table users`. */
-export function reportSql(sql: string, emit: Emit, dialect: Dialect = "standard"): void {
-  for (const { words, targets, cascades } of destructiveActions(sql, dialect))
+export function reportSql(sql: string, emit: Emit, dialect: Dialect = "standard", ignoresErrors = false): void {
+  for (const { words, targets, cascades } of destructiveActions(sql, dialect, ignoresErrors))
     emit.request("sql", [...words, ...targets], cascades ? ["cascade"] : [])
 }
 
@@ -20,13 +22,21 @@ export function createdBy(sql: string, dialect: Dialect, mayExist: boolean): str
   if (!/create/i.test(sql)) return []
   return withoutRoutines(statementsOf(sql, dialect)).flatMap((statement) => {
     const [verb, kind = "", next] = statement.map(({ key }) => key)
-    const creates = verb === "create" && /^(?:table|database|schema)$/.test(kind) && (mayExist || next !== "if")
+    const creates = verb === "create" && /^(?:table|database)$/.test(kind) && (mayExist || next !== "if")
     return creates ? namesAt(statement, 2).map((name) => [kind, name]) : []
   })
 }
 
-/** Left out: what is only explained or defined, what is rolled back, and tables that the script itself created. */
-export function destructiveActions(sql: string, dialect: Dialect = "standard", depth = 0): Action[] {
+/**
+ * Left out: what is only explained or defined, what is rolled back, and tables that the script itself created.
+ * A client that `ignoresErrors` goes on when the table was there already.
+ */
+export function destructiveActions(
+  sql: string,
+  dialect: Dialect = "standard",
+  ignoresErrors = false,
+  depth = 0,
+): Action[] {
   const statements = withoutRoutines(statementsOf(sql, dialect))
   const created = new Set<string>()
   const actions: Action[] = []
@@ -38,10 +48,15 @@ export function destructiveActions(sql: string, dialect: Dialect = "standard", d
     if (verb === "rollback" && !hasKey(statement, "to")) actions.length = transactionStart ?? actions.length
     if (verb === "commit" || verb === "rollback" || verb === "end") transactionStart = undefined
     if (verb === "explain" && !hasKey(statement, "analyze")) continue
-    if (verb === "create") for (const table of newTables(statement)) created.add(table)
+    if (verb === "create") for (const table of newTables(statement, ignoresErrors)) created.add(table)
+    // One of the user's tables may take the name, or become a part of the new one.
+    if (MOVES_TABLES.some((key) => hasKey(statement, key))) created.clear()
 
     const inner = depth < MAX_DEPTH ? stringsThatRun(statement, statements[index + 1]) : []
-    const found = [...actionsOf(statement), ...inner.flatMap((text) => destructiveActions(text, dialect, depth + 1))]
+    const found = [
+      ...actionsOf(statement),
+      ...inner.flatMap((text) => destructiveActions(text, dialect, false, depth + 1)),
+    ]
     for (const action of found) if (!onlyTouches(created, action)) actions.push(action)
     // MySQL commits at every statement that is not a plain change of rows.
     if (dialect === "mysql" && found.some(({ words }) => words[1] !== "all")) transactionStart = undefined
@@ -55,9 +70,11 @@ function onlyTouches(tables: Set<string>, { words, targets }: Action): boolean {
 }
 
 /** With `IF NOT EXISTS` the table may be an old one. */
-function newTables(statement: Statement): string[] {
+function newTables(statement: Statement, mayFail: boolean): string[] {
   const at = statement.slice(0, 4).findIndex((token) => token.key === "table")
-  return at < 0 || keyAt(statement, at + 1) === "if" ? [] : namesAt(statement, at + 1)
+  if (at < 0 || keyAt(statement, at + 1) === "if" || keyAt(statement, 2) === "replace") return []
+  const isTemporary = keyAt(statement, at - 1).startsWith("temp")
+  return namesAt(statement, at + 1).filter((name) => !mayFail || isTemporary || isScratchName(name))
 }
 
 function stringsThatRun(statement: Statement, next: Statement | undefined): string[] {

@@ -20,6 +20,9 @@ interface Options {
   path?: string
 }
 
+/** Its SQL may go there, whatever file the code opens itself. */
+const IMPORTS_CONNECTION = /\bimport [^\n;]{0,200}\b(?:db|engine|session|conn|connections?|cursor|pool)\b/i
+
 const isSql = (effect: Effect) => typeof effect !== "string" && "sql" in effect
 
 export function translateScript(
@@ -34,7 +37,10 @@ export function translateScript(
   // In a file, SQLite is most often a scratch database, and otherwise a file that the checkpoint covers.
   const isScratch = source.includes(":memory:") || (onlyCertain && /sqlite/i.test(source))
   const steps = reader.steps.filter(({ effect }) => !isScratch || !isSql(effect))
-  return { steps: throughSqlite(steps, reader.databases), complete: tokens !== undefined }
+  return {
+    steps: IMPORTS_CONNECTION.test(source) ? steps : throughSqlite(steps, reader.databases),
+    complete: tokens !== undefined,
+  }
 }
 
 /** SQL for one known SQLite file is judged as it would be in that file's own client. */
