@@ -9,12 +9,23 @@ rules:
     reason: May replace files on another machine ({target}), where no copy is saved.
     instead: rsync -a --backup --backup-dir=before-deploy SOURCE HOST:FOLDER
     match:
-      - { program: scp, files: { operation: write, class: remote } }
-      - { program: rsync, files: { operation: write, class: remote }, without: --ignore-existing|--backup|-b }
+      - { program: scp, files: { operation: write, class: [remote, home] } }
+      # If the source is here, the destination is not.
+      - { program: scp, except: "*:*", files: { operation: write, class: unknown } }
+      - { program: rsync, files: { operation: write, class: [remote, home] }, without: --ignore-existing|--backup|-b }
     examples:
-      match: ["scp app.conf web1:/srv/app/", "rsync -az site/ deploy@web1:site", "scp -r site web1:"]
+      match:
+        - scp app.conf web1:/srv/app/
+        - rsync -az site/ deploy@web1:site
+        - "scp -r site web1:"
+        - scp app.conf "$HOST:/srv/app/"
+        - scp app.conf "$TARGET"
+        - scp app.conf '[::1]:/srv/app/'
+        - scp app.conf web1:/root
       pass:
         - scp web1:/srv/app/app.log .
+        - scp web1:/srv/app/app.log "$OUT"
+        - scp web1:/srv/app/app.log ~
         - scp build.tgz web1:/tmp/
         - rsync -azn site/ web1:site
         - rsync -a --ignore-existing photos/ nas:photos

@@ -103,7 +103,7 @@ rules:
         - gh auth status -t
         - echo "$(gcloud auth print-access-token)"
         - heroku auth:token | tail -1
-        - sops -d prod.enc.yaml
+        - sops -d prod.enc.yaml | yq .db
         - echo host=example.com | git credential fill
       pass:
         - sops decrypt prod.enc.yaml | kubectl apply -f -

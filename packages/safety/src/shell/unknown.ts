@@ -6,7 +6,7 @@ export const UNKNOWN = "\uE000"
 /** Unknown text from the network. */
 export const DOWNLOAD = `${UNKNOWN}download${UNKNOWN}`
 
-/** A program's own login token. */
+/** A program's own login token, or what it has decrypted. */
 export const TOKEN = `${UNKNOWN}token${UNKNOWN}`
 
 export const isKnown = (word: string) => !word.includes(UNKNOWN)

@@ -52,8 +52,22 @@ test.each([
   ],
   [
     "{ files: { operation: delete, path: 'keep/**' } }",
-    ["git rm keep/a.txt", "git -C keep rm -r .", "git rm '*.db'", "git mv keep/a.txt src", "git clean -fd keep"],
-    ["git rm --cached keep/a.txt", "git rm -n keep/a.txt", "git rm src/a.ts", "git mv src/a.ts keep"],
+    [
+      "git rm keep/a.txt",
+      "git -C keep rm -r .",
+      "git rm '*.db'",
+      "git mv keep/a.txt src",
+      "git rm ':(glob)keep/**'",
+      "git ls-files keep | xargs git rm",
+      "git clean -fd keep",
+    ],
+    [
+      "git rm --cached keep/a.txt",
+      "git rm -n keep/a.txt",
+      "git rm src/a.ts",
+      "git rm $(git ls-files src)",
+      "git mv src/a.ts keep",
+    ],
   ],
   [
     "{ files: { operation: write, path: 'keep/**' } }",

@@ -78,6 +78,7 @@ const date: Printer = ({ argv, script, place, env }) => {
 /** A download is still one after these. */
 const converted: Printer = ({ stdin }) => (stdin === DOWNLOAD ? DOWNLOAD : undefined)
 const fromForge: Printer = ({ operands }) => (operands[0] === "api" ? DOWNLOAD : undefined)
+const selected: Printer = ({ stdin }) => (stdin === TOKEN ? TOKEN : undefined)
 const unchanged: Printer = ({ stdin }) => stdin
 const firstOperand = (change: (word: string, emit: Emitter) => string): Printer => {
   return ({ operands }, emit) => (operands.length === 1 && operands[0] ? change(operands[0], emit) : undefined)
@@ -106,6 +107,8 @@ const PRINTERS: ReadonlyMap<string, Printer> = new Map(
     dos2unix: converted,
     date,
     tee: unchanged,
+    jq: selected,
+    yq: selected,
     sort: unchanged,
     uniq: unchanged,
     grep: filter,

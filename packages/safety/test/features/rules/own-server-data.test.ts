@@ -61,6 +61,13 @@ test.each([
   [CREATE, "psql -c 'ALTER TABLE tmp RENAME TO a; ALTER TABLE leads RENAME TO tmp'", DROP, false],
   [CREATE, "psql -c 'ALTER TABLE tmp ATTACH PARTITION leads DEFAULT'", DROP, false],
   ["createdb trial", "psql trial -c 'CREATE TABLE a (b int); SELECT * FROM a'", "dropdb trial", true],
+  [CREATE, "psql -c 'ALTER SCHEMA app RENAME TO old'", DROP, false],
+  [
+    "mysql -e 'CREATE DATABASE trial'",
+    "mysql crm -e 'CREATE TABLE `trial`.a SELECT * FROM a'",
+    "mysql -e 'DROP DATABASE trial'",
+    false,
+  ],
   ["createdb trial", "pg_dump crm | psql trial", "dropdb trial", false],
   [
     "mysql -e 'CREATE DATABASE trial'",

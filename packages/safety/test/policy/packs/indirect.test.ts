@@ -63,6 +63,8 @@ test.each([
   ["mysql -e 'CREATE OR REPLACE TABLE leads (a int)'", "ask"],
   ["snowsql -q 'CREATE OR REPLACE TABLE totals AS SELECT 1'", "allow"],
   ["psql <<< 'CREATE TABLE leads (a int); DROP TABLE leads'", "ask"],
+  ["mysql --force <<< 'CREATE TABLE leads (a int); DROP TABLE leads'", "ask"],
+  ["psql <<< 'CREATE TEMP TABLE leads (a int); DROP TABLE leads'", "allow"],
   ["psql -v ON_ERROR_STOP=1 <<< 'CREATE TABLE leads (a int); DROP TABLE leads'", "allow"],
   ["psql -c 'CREATE TABLE leads (a int); DROP TABLE leads'", "allow"],
   ["mysql -e 'CREATE TABLE t (a int); RENAME TABLE t TO u, leads TO t; DROP TABLE t'", "ask"],

@@ -4,14 +4,15 @@ import { hasWildcard, mayMatch } from "../../../shell/wildcard.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
 import { isSecret } from "../../paths/secrets.ts"
-import { childOf, nameOf, parentOf, resolveWord, within } from "../../paths/spelling.ts"
+import { childOf, isWindowsPath, nameOf, parentOf, resolveWord, within } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
 
 const MOST_LISTED = 500
 
-/** The path in `host:path`. */
-function remotePathOf(word: string, { program }: Invocation): string | undefined {
-  return program === "scp" || program === "rsync" ? /^[^/:]{2,}:+(.*)/s.exec(word)?.[1] : undefined
+/** The path in `host:path`, `$HOST:path` or `[::1]:path`. On Windows, one letter is a drive. */
+function remotePathOf(word: string, { program, cwd = "" }: Invocation): string | undefined {
+  if ((program !== "scp" && program !== "rsync") || (isWindowsPath(cwd) && /^[a-z]:/i.test(word))) return undefined
+  return /^(?:[^/:[]*\[[^/\]]*\]|[^/:]+):+(.*)/s.exec(word)?.[1]
 }
 
 /** The names that a source would have inside a folder. */

@@ -18,13 +18,13 @@ function textsOf({ argv, stdin = "" }: Invocation, dialect: Dialect, emit: Emitt
   return [...new Set([...words, stdin, ...scriptsOf(words, dialect, emit)])]
 }
 
-/** psql runs the rest of a file or of its input after a statement has failed, unless it is told not to. */
-const ignoresErrors = (text: string, { program, argv, flags }: Invocation) =>
-  program === "psql" &&
-  !flags.has("-1") &&
-  !flags.has("--single-transaction") &&
-  !argv.some((word) => word.endsWith(text)) &&
-  ![text, ...argv].some((word) => /ON_ERROR_STOP[= ](?:1|on|true)|^\s*begin\b/i.test(word))
+/** Whether it runs the rest of a file or of its input after a statement has failed. psql does unless told not to. */
+function ignoresErrors(text: string, { program, argv, flags }: Invocation): boolean {
+  if (program !== "psql") return /^(?:mysql|mariadb)$/.test(program) && (flags.has("--force") || argv.includes("-f"))
+  if (flags.has("-1") || flags.has("--single-transaction") || !/create/i.test(text)) return false
+  const stops = (word: string) => /ON_ERROR_STOP[= ](?:1|on|true)|^\s*begin\b/i.test(word)
+  return !stops(text) && !argv.some((word) => stops(word) || word.endsWith(text))
+}
 
 function report(texts: readonly string[], dialect: Dialect, emit: Emitter, mayExist = false): void {
   for (const text of texts) {

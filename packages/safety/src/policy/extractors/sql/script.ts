@@ -1,5 +1,4 @@
 import type { Emit } from "../../extractor.ts"
-import { isScratchName } from "../../scratch-name.ts"
 import { type Action, actionsOf } from "./actions.ts"
 import { hasKey, keyAt, namesAt, type Statement, statementsOf } from "./statements.ts"
 import type { Dialect } from "./tokenize.ts"
@@ -73,8 +72,7 @@ function onlyTouches(tables: Set<string>, { words, targets }: Action): boolean {
 function newTables(statement: Statement, mayFail: boolean): string[] {
   const at = statement.slice(0, 4).findIndex((token) => token.key === "table")
   if (at < 0 || keyAt(statement, at + 1) === "if" || keyAt(statement, 2) === "replace") return []
-  const isTemporary = keyAt(statement, at - 1).startsWith("temp")
-  return namesAt(statement, at + 1).filter((name) => !mayFail || isTemporary || isScratchName(name))
+  return mayFail && !keyAt(statement, at - 1).startsWith("temp") ? [] : namesAt(statement, at + 1)
 }
 
 function stringsThatRun(statement: Statement, next: Statement | undefined): string[] {
