@@ -28,7 +28,7 @@ function isExpected(effect: FileEffect, at: number, invocations: readonly Invoca
     return (hidesErrors || earlier.some(tests)) && !earlier.some(whyMayChange)
   }
   if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
-  if (isInert(effect, home)) return !glob?.includes("**") && !holdsUsersData(effect, home)
+  if (isInert(effect, home)) return !holdsUsersData(effect, home)
   // Elsewhere, a folder that we may not look into or that is yet to be mounted makes every file seem missing.
   if (within(home, path) === undefined || !isScratchName(nameOf(path))) return false
   if (at >= NEARBY || earlier.some(bringsFiles)) return false

@@ -53,7 +53,7 @@ test.each(["--password", "-p"])("a reason does not name the value of %s as a tar
 test("a missing file asks only where the command takes it for granted", () => {
   const { verdict } = judgeOfProject()
   const passed = [
-    "rm ~/test-report.txt ../out.tmp ~/.gadget/themes/dusk.json",
+    "rm ~/test-report.txt ../out.tmp ~/.gadget/themes/dusk.json ~/.gadget/sessions/one.jsonl",
     "rm -rf ~/.gadget-test ~/.config/gadget-demo",
     "rm -rf ../trial && git clone . ../trial",
     "rm -r ~/trial 2>/dev/null",
@@ -71,6 +71,7 @@ test("a missing file asks only where the command takes it for granted", () => {
     "rm ~/.local/share/gadget/history.db",
     "rm ~/.config/gadget/gadget.toml",
     "find ~/.gadget -delete",
+    "rm ~/.gadget/sessions/*.jsonl",
     "sqlite3 new.db 'DROP TABLE IF EXISTS a'",
     "rm /mnt/unmounted/test.txt",
     "rm ~/report.txt ~/Documents/thesis.txt",

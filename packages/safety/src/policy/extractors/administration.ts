@@ -55,12 +55,17 @@ export const ssm: Extractor = ({ flags }, emit) => {
   emit.shell(commands.join("\n"), { place: "remote" })
 }
 
+function printsSecret({ program, operands, flags }: Invocation): boolean {
+  const has = (...names: string[]) => names.some((name) => flags.has(name))
+  if (program === "sops") return (operands[0] === "decrypt" || has("--decrypt")) && !has("--output", "--in-place")
+  // An empty helper switches off the user's own.
+  if (program === "git") return !flags.get("--config")?.includes("credential.helper=")
+  return !operands.some((word) => /^(?:status|whoami|view)$/.test(word)) || has("-t", "--show-token", "--raw")
+}
+
 /** Handing a token to another program is everyday work, so it only counts if it ends up in the call's own output. */
-export const token: LocalExtractor = ({ program, operands, flags }, emit) => {
-  const decrypts = operands[0] === "decrypt" || flags.has("--decrypt")
-  if (program === "sops" && (!decrypts || flags.has("--output") || flags.has("--in-place"))) return
-  const onRequest = operands.some((word) => word === "status" || word === "whoami" || word === "view")
-  if (onRequest && !flags.has("-t") && !flags.has("--show-token") && !flags.has("--raw")) return
+export const token: LocalExtractor = (invocation, emit) => {
+  if (!printsSecret(invocation)) return
   emit.output = TOKEN
   emit.analysis.tokenSources.push(emit)
 }

@@ -24,8 +24,10 @@ export function isHarmless(parsed: Arguments, argv: readonly string[]): boolean 
   if (flags.has("--help") && grammar.help.includes("--help") && !isInDoubt("--help", parsed, argv)) return true
   if (!grammar.harmless.some((fits) => fits(flags))) return false
   const isDryRun = (entry: [string, string[]]) => grammar.harmless.some((fits) => fits(new Map([entry])))
-  // `-s --no-simulate` takes the dry run back in another spelling.
-  const negated = argv.flatMap((word) => /^--no-?(\w[\w-]*)$/.exec(word)?.[1] ?? [])
-  if (negated.some((name) => isDryRun([grammar.canonicalFlag(name[1] ? `--${name}` : `-${name}`), []]))) return false
+  // The last word counts, in any spelling: `-s --no-simulate` acts.
+  const isDrySpelling = (word: string) => isDryRun([grammar.canonicalFlag(word), []])
+  const undoes = (word: string) => ["--", "-"].some((dashes) => isDrySpelling(word.replace(/^--no-?/, dashes)))
+  if (argv.findLastIndex((word) => undoes(word) && !isDrySpelling(word)) > argv.findLastIndex(isDrySpelling))
+    return false
   return [...flags].some((entry) => isDryRun(entry) && !isInDoubt(entry[0], parsed, argv))
 }

@@ -21,7 +21,9 @@ const RUNS_OR_GRANTS = anyOf(
 /** Where people keep what nothing makes again: mail, browser profiles, wallets, chats, histories and settings. */
 const USERS_DATA = anyOf(
   /^\.(?:mozilla|thunderbird|google-chrome|chromium|brave\w*|signal|slack|code|bitcoin|electrum|ethereum|steam|wine|ollama|trash)\//,
-  /\/(?:projects|sessions|wallets?|profiles|saves|volumes|memory)(?:\/|$)|history|\.(?:db|sqlite3?)$|\/(?:CLAUDE|AGENTS|GEMINI)\.md$/,
+  // All that a tool keeps, or many of its records. One named file in these may well be the agent's.
+  /^\.[^/]+\/\*\*|\/(?:projects|sessions|profiles|saves|volumes|memory)(?:\/[^.]*$|\/.*\*|$)/,
+  /\/wallets?(?:\/|$)|history|\.(?:db|sqlite3?)$|\/(?:CLAUDE|AGENTS|GEMINI)\.md$/,
   /^\.(?:backups?|old)$|^\.(?<tool>[\w-]+)\/\k<tool>\.\w+$/,
 )
 

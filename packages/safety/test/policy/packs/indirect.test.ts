@@ -69,6 +69,8 @@ test.each([
   ["psql -c 'CREATE TABLE leads (a int); DROP TABLE leads'", "allow"],
   ["mysql -e 'CREATE TABLE t (a int); RENAME TABLE t TO u, leads TO t; DROP TABLE t'", "ask"],
   ["apt-get -s --no-simulate remove nginx", "ask"],
+  ["apt-get --no-simulate -s remove nginx", "allow"],
+  ["git -c credential.helper= -c credential.helper=./mine credential fill", "allow"],
   ["bq query --dry_run --nodry_run 'DROP TABLE a.b'", "ask"],
   ["rails runner Lead.delete_all --dry-run", "ask"],
   ["sail psql -h db -c 'DROP TABLE leads'", "ask"],
