@@ -136,7 +136,10 @@ rules:
     match:
       - files: { operation: write, class: outside, exists: true }
       - { program: unzip, flags: -o, files: { operation: append, class: [home, outside], path: "~", exists: true } }
-      - { program: tar, without: -k|--keep-old-files|--skip-old-files, files: { operation: append, class: home }, place: local }
+      - program: tar
+        without: -k|--keep-old-files|--skip-old-files
+        files: { operation: append, class: home }
+        place: local
     examples:
       match: [echo x > ~/notes.txt, unzip -oq site.zip -d ~, tar xzf dotfiles.tgz -C ~]
       pass: [echo x > ~/brand-new.txt, unzip site.zip -d ~, unzip -o site.zip -d ~/brand-new, unzip -o site.zip -d /tmp]

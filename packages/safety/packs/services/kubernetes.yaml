@@ -10,6 +10,7 @@ programs:
     subcommands:
       get|delete: { values: [-o, --output], extractor: pod-list }
       delete|drain|cordon|scale|patch|apply|replace|taint: &dry-run { harmless: [--dry-run] }
+      delete|replace: { acts_with: --raw }
       rollout|adm: { subcommands: { undo|drain|cordon|taint: *dry-run } }
   microk8s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }
   k3s: { subcommands: { kubectl: { wraps: { prefix: [kubectl] } } } }

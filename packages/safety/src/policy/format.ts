@@ -93,6 +93,8 @@ export interface Program {
   commands?: string[]
   /** Flag patterns that make a call a dry run. Under a subcommand or another name, an empty list takes back the program's. */
   harmless?: string[]
+  /** Packs only. With this flag it ignores its dry-run flags. */
+  acts_with?: string
   /** Packs only. The ways in which it is asked for its help, if not both. */
   help?: ("--help" | "help")[]
   /** Packs only. With this flag it empties or overwrites the folder that follows `skip` operands. */

@@ -116,6 +116,7 @@ export function packSchema(z: Zod): z.ZodType<Pack> {
     .strictObject({
       ...programShape(z),
       extractor: z.string(),
+      acts_with: z.string(),
       help: z.array(z.enum(["--help", "help"])),
       scaffolds: z.strictObject({
         flag: z.string(),

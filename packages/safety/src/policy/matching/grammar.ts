@@ -15,6 +15,7 @@ export class Grammar {
   /** A subcommand's main spelling. */
   readonly canonicalCommand: (word: string) => string
   help: NonNullable<Program["help"]> = ["--help", "help"]
+  actsWith: string | undefined
   scaffolds: Program["scaffolds"]
   singleDash = false
   abbreviations = false
@@ -75,7 +76,8 @@ export class Grammar {
     if (extractor && !this.extractors.includes(extractor)) this.extractors.push(extractor)
   }
 
-  #addOwn({ files, wraps, only_wraps, scaffolds, subcommands = {} }: Program): void {
+  #addOwn({ acts_with, files, wraps, only_wraps, scaffolds, subcommands = {} }: Program): void {
+    this.actsWith = acts_with ?? this.actsWith
     this.scaffolds = scaffolds ?? this.scaffolds
     this.files = files ?? this.files
     this.wraps = wraps ?? this.wraps

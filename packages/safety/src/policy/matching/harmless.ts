@@ -22,7 +22,7 @@ export function isHarmless(parsed: Arguments, argv: readonly string[]): boolean 
   if (operands[0] === "help" && grammar.help.includes("help") && !takesAnyWord) return true
   if (!flags.size) return false
   if (flags.has("--help") && grammar.help.includes("--help") && !isInDoubt("--help", parsed, argv)) return true
-  if (!grammar.harmless.some((fits) => fits(flags))) return false
+  if (!grammar.harmless.some((fits) => fits(flags)) || flags.has(grammar.actsWith ?? "")) return false
   const isDryRun = (entry: [string, string[]]) => grammar.harmless.some((fits) => fits(new Map([entry])))
   // The last word counts, in any spelling: `-s --no-simulate` acts.
   const isDrySpelling = (word: string) => isDryRun([grammar.canonicalFlag(word), []])

@@ -71,6 +71,7 @@ test.each([
   ["apt-get -s --no-simulate remove nginx", "ask"],
   ["apt-get --no-simulate -s remove nginx", "allow"],
   ["git -c credential.helper= -c credential.helper=./mine credential fill", "allow"],
+  ["kubectl delete --raw /api/v1/namespaces/shop --dry-run=client", "ask"],
   ["bq query --dry_run --nodry_run 'DROP TABLE a.b'", "ask"],
   ["rails runner Lead.delete_all --dry-run", "ask"],
   ["sail psql -h db -c 'DROP TABLE leads'", "ask"],
