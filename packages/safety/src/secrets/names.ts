@@ -47,7 +47,7 @@ const OPEN_TOKEN = words(
 )
 const OPEN_NAME = new RegExp(`(?:^|_)(?:${OPEN_KEY}_?key|(?:${OPEN_TOKEN}|public|idempotency)_?(?:key|token))s?(?:_|$)`)
 const SETTING_NAME = new RegExp(
-  `(?:^|_)${SETTING}$|_id_hex$|^(?:fake|dummy|mock|example|sample)_|existing_secret|token_data$|^git_config_key|^(?:old)?pwd_`,
+  `(?:^|_)${SETTING}$|_id_hex$|^hashed_|_last_(?:four|eight|\\d)$|^(?:fake|dummy|mock|example|sample)_|existing_secret|token_data$|^git_config_key|^(?:old)?pwd_`,
 )
 /** The last word decides: `HOST_KEY_PASSPHRASE` is a secret. */
 const isOpen = (snake: string) =>
@@ -80,7 +80,12 @@ function classify(name: string): NameKind | undefined {
   if (/secret_id$|auth(?:orization)?_header$|^(?:password|token)_\w+_user$/.test(snake) || HOLDS_PARTS.test(name))
     return "key"
   // Encoded data holds a hint now and then.
-  if (isOpen(snake) || /^test[A-Z]|--$/.test(name) || (name.length > 24 && randomness(name) > 20)) return undefined
+  if (
+    isOpen(snake) ||
+    /^test[A-Z]|--$|(?:\d[a-z]*|[A-Z]{2}[a-z]?)Pw$/.test(name) ||
+    (name.length > 24 && randomness(name) > 20)
+  )
+    return undefined
   if (PASSWORD_NAME.test(snake) || /^[A-Z\d_]+_TOKEN$/.test(name)) return FAILURE.test(snake) ? "key" : "password"
   if (ID_NAME.test(snake)) return "id"
   return KEY_NAME.test(snake) ? "key" : undefined

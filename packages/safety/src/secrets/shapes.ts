@@ -4,7 +4,7 @@ import type { NameKind } from "./names.ts"
 import { looksRandom, randomness } from "./randomness.ts"
 
 const TEMPLATE =
-  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+\d?|%[A-Za-z_]+%|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[\w .:!$[\]'()-]*\}|[*.x#_…-]+)$|\$\{\w|\{\{[ .\w]/
+  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+\d?|%%?[A-Za-z_]+%%?|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[\w .:!$[\]'()-]*\}|[*.x#_…-]+)$|\$\{\w|\{\{[ .\w]/
 const STAND_IN =
   /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|todo|tbd|n\/a|dummy|example|placeholder|redacted)$/i
 const INSTRUCTION =
@@ -15,7 +15,7 @@ export const isPlaceholder = (value: string) =>
   TEMPLATE.test(value) ||
   STAND_IN.test(value) ||
   INSTRUCTION.test(value) ||
-  /x{8}|X{8}|\.\.\.$|EXAMPLE|1234567890abcdef$|^0?1234567890?abcdef|[a-z]\d*0{8}$/.test(value)
+  /x{8}|X{8}|\dxxx$|(?:\.\.\.|…)$|EXAMPLE|1234567890abcdef$|^0?1234567890?abcdef|[a-z]\d*0{8}$/.test(value)
 
 const PATH_START = /^(?:(?:~|\.{1,2})?\/|[A-Za-z]:[\\/])/
 export const URL_START = /^[a-z][\w+.:-]{0,30}:\/\//i
@@ -38,7 +38,7 @@ export const isLocation = (value: string) =>
 
 /** The passwords of manuals, tests and local defaults. */
 const TEXTBOOK =
-  /^(?:(?:blah|foo|bar|baz)+|deadbeef\w{0,8}|(?:my|the|db|some|user|test|new|old|wrong|bad|fake|dummy|example|sample)?[-_]?(?:pass|passwd|password|pwd?|secret|token|key|test|foo|bar|abc|xyz)[-_]?(?:\d|12|123|1234|12345|456)?|p|b|123|world|tiger|123456\d{0,4})$/i
+  /^(?:(?:blah|foo|bar|baz|salt)+|deadbeef\w{0,8}|(?:my|the|db|some|user|test|new|old|wrong|bad|fake|dummy|example|sample)?[-_]?(?:pass|passwd|password|pwd?|secret|token|key|salt|test|foo|bar|abc|xyz)[-_]?(?:\d|12|123|1234|12345|456)?|p|b|123|world|tiger|123456\d{0,4})$/i
 export const isTextbook = (value: string) => TEXTBOOK.test(value)
 
 export const SPEAKS_OF_SECRETS = /pass|pwd|secret|token|(?<!on|ur|c|his)key(?!b)|auth|cred|cert/i
@@ -86,12 +86,12 @@ export const isPlainlyReal = (value: string) =>
 const SHORTEST: Record<NameKind, number> = { password: 6, key: 8, id: 16 }
 /** Only this much of a value is judged. */
 const SAMPLE = 256
-/** A regular expression, a format, an option, a version, a time, a pod, an advisory, an error code, a list of checks or an encrypted value. */
+/** A regular expression, a format, an option, a version, a size, a time, a pod, an advisory, an error code, a list of checks or an encrypted value. */
 const NOTATION =
-  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
-/** How the tokens in the standards and manuals for OAuth, HTTP and Telegram start, which their libraries quote. */
+  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|\{\d+,\d*\}|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^\d+-(?:byte|bit|digit|char)[a-z]*$|\benv\.[A-Z]|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
+/** How the tokens in the standards and manuals for OAuth, HTTP, Telegram and Azure's emulator start, which their libraries quote. */
 const PUBLISHED =
-  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0|dpf43f3p2l|nnch734d00|YWxhZGRpbj|(?:123456:)?ABC-DEF1234)/
+  /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0|dpf43f3p2l|nnch734d00|YWxhZGRpbj|Eby8vdM02x|(?:123456:)?ABC-DEF1234)/
 
 /** Typed for a manual, by running along the keyboard or the alphabet. */
 const isMadeUp = (value: string) =>
@@ -121,19 +121,25 @@ const WORD_DIGITS_SYMBOL = /^[A-Za-z]{3,}(?:\d+[a-z]*[!@#*]+|[!@#*][A-Za-z]*\d+)
 
 /** Strewn with symbols, as no name or sentence is. */
 export const isScrambled = (value: string) =>
-  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*Key(?![a-z])|\w+,\d+L$)(?!.*(?:&&|\)\)|\)return|\b(?:if|catch|for)\())[ -~]{8,100}$/.test(
+  /^(?=.*[A-Z])(?=.*[a-z])(?=.*[^\w ./:=+-])(?!.*Key(?![a-z])|\w+,\d+L$)(?!.*(?:&&|\)\)|\)return|\?\.\w+\?\?|\b(?:if|catch|for)\())[ -~]{8,100}$/.test(
     value,
   ) && randomness(value) >= 6 + value.length / 4
 
 const CAMEL_CASE =
   /Keys?(?![a-z])|Token|Secret|^(?=.{14}).*(?:[A-Z][a-z]{2,}){2}|^[A-Z\d]{2,5}(?:[A-Z][a-z]{2,}){2}$|^__/
+/** Each word has a vowel: `dayOfWeek`. Words this short look random by their letters. */
+const SHORT_WORDS = /^[a-z]{2,9}(?:(?=[AEIOU]|[A-Z][a-z]{0,3}[aeiouy])[A-Z][a-z]{1,9}){2,8}$/
 const LICENCE_KEY = /^(?=.*\d[A-Z]|.*[A-Z]\d)(?:[A-Z\d]{4,6}-){3,}[A-Z\d]{4,6}$/
 
 function looksGenerated(value: string): boolean {
   if (LICENCE_KEY.test(value)) return true
   if (!/^[\w+/=.~:%|-]+$/.test(value)) return isScrambled(value) && (value.length > 24 || !value.includes(" "))
   // A list of words, or a name with abbreviations in it.
-  if (/^[A-Z|]+\|$/.test(value) || (CAMEL_CASE.test(value) && randomness(value) < 16 + value.length / 2)) return false
+  if (
+    /^[A-Z|]+\|$/.test(value) ||
+    ((CAMEL_CASE.test(value) || SHORT_WORDS.test(value)) && randomness(value) < 16 + value.length / 2)
+  )
+    return false
   // Short and all letters, it may be an abbreviation.
   return !readsAsName(value) && (value.length >= 12 || /\d/.test(value) || randomness(value) > 20)
 }

@@ -86,6 +86,8 @@ function passwordAt(text: string, at: number): Span[] {
   const value = quoted ?? bare ?? ""
   // A substitution is part of what the user is asked to approve.
   if (value.length < 2 || isPlaceholder(value) || /\$\(|`/.test(value) || value.includes(MASK_WORD)) return []
+  // An empty string in code.
+  if (/^(["'])\1[)};,]/.test(opening + value)) return []
   const start = at + opening.length
   // Oracle's `user/password@database`.
   const length =

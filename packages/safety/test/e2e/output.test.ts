@@ -70,7 +70,7 @@ onBothHosts((host) => {
 
   test("tokens in a call's arguments are repaired, and one in its name is explained", async () => {
     const { requests, prompts } = await turn([
-      bash("touch repaired<|call|>"),
+      bash('<|"|>touch repaired<|"|><|call|>'),
       bash("touch before-break<|im_end|>\n"),
       bash("touch no-bars<end_of_turn>"),
       call("read<|channel|>commentary", {}),

@@ -18,6 +18,8 @@ const LAYOUTS = [
   ["level=info token=§ host=db", random(12, "short")],
   ["level=info password=§ host=db", "k9(Qz]xW2{7b"],
   ["{ user: 'ada', password: '§', port: 1 }", "greengage"],
+  ["§ is your API key.", random(24, "before")],
+  ['/**\n *   connect({ pw: "§" })\n */', random(16, "comment")],
   ["CARD_PIN=§", "839201"],
   ["CREATE TABLE people (id int, password text);\nINSERT INTO people VALUES (1,'§');", "Sloe2031!"],
   ["COPY public.apps (id, api_key) FROM stdin;\n1\t§", random(24, "copy")],

@@ -22,6 +22,7 @@ const UNITS = [
   ...['"random_password"', "AKIA", "isql a ", "token to a ", 'token: "tags": {'],
   ...["(password) values ('", "password) from stdin;\n", "api_key . ", "A_HEADERS=a=", "password = plum\n"],
   ...["insert into users values ('", "create table a (", "echo a ", "password a1b2c3d4 ", "secrets:\n a: ", "://a:b/"],
+  ...["a1b2c3d4 is the key ", '"a1b2c3d4" # token\n', "password: a b\n"],
   ...["eyJaaaaaaaa", "sk-", "aB3", "a", " ", "\\", "\x1b[1mkey", "[masked:a:", "PRIVATE KEY-----", ".env"],
 ]
 

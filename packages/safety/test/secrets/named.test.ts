@@ -367,6 +367,18 @@ test("code, references, settings and ids stay", async () => {
     fails in the user-password handler",
     Fixes a credential leak (GHSA-7QXW-4RM2-9VCP)
     550e8400-e29b-41d4-a716-446655440000 is the idempotency key.
+    Sends an Authorization for %%username%% first
+    // password: 4-byte
+    exports.v8ToBiDiCookie = v8ToBiDiCookie
+    if(!password){password=""}if(list==null){list=Words.all2()}load("Words")
+    case token: return String(isoDayOfYear)
+    signing_key: TenantSigningKey | null;
+    TOKEN=$RELEASE_TOKEN make-release-from-notes
+    key: process.env.APP_SECRET_KEY || process.env.S3_PUBLIC_KEY
+    put(1,"pw==");put(2,"${random(24)}")
+    packed = ";5qxPw:${random(16)}"
+    "hashed_token": "${random(40)}"
+    var theKeys = $gOPN(O);
     Uint8Array is the private key.
     9fceb02 Fix token refresh2 for oauth2
     - name: DB_PASSWORD\\n  valueFrom:\\n    secretKeyRef: db\\n- name: BUILD\\n  value: build2031x`.split(/\n +/)
@@ -385,6 +397,13 @@ test("an example in a documentation comment stays, unless it plainly looks real 
   for (const value of [random(16), "Plum2031!"]) expect(unnamed(await shown(example(value)))).toBe(example("§"))
   for (const comment of ["//", "#  ", "  *"])
     expect(masksIn(await shown(`${comment} password: plum7tree`))).toHaveLength(1)
+})
+
+test("a name's reach ends with its statement", async () => {
+  const later = `load("${random(24, "data")}");`.repeat(3)
+  expect(unnamed(await start().shown(`set("password", "${random(24)}");${later}`))).toBe(
+    `set("password", "§");${later}`,
+  )
 })
 
 test("nearly every short generated value is masked under a weak name", async () => {

@@ -22,7 +22,7 @@ const USUAL = words(`str string text bytes buffer bool boolean number integer ob
   mariadb redis mongo mongodb rabbitmq minioadmin elastic test testing fake mock dummy sample example foo bar foobar
   hello invalid wrong incorrect valid short long weak strong new old current same other another something anything
   whatever error failure success required missing expired changed pending encoding correct development production local
-  generate automatic lambda typeof await function latin ascii lock icon citext
+  generate automatic lambda typeof void await function latin ascii lock icon citext
   the a an is are be was of to for in or and not no must your you with if
   from at this that it will can mot senha contrase kennwort wachtwoord parola`)
 /** Also a term such as `deprecated` or `validation`. */

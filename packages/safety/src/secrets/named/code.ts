@@ -5,10 +5,14 @@ import { isScrambled } from "../shapes.ts"
 /** A name with its members, and whatever follows them. */
 const REFERENCE = /^[!&*@$:({[+-]*([A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)#?[A-Za-z_$][\w$]*)*)(.*)/
 
+/** `$gOPN(O)`, `dbGetU32(` and `aTC[i].`, whose short names look random. */
+const CALL_OR_INDEX = /^\$?[A-Za-z]+\(\w{0,3}\)$|^[a-z]{2,}\d?(?:[A-Z][a-z]{2,})+\w{0,3}\(|^\w+\[\w+\]\./
+
 /** A variable, a member, a type, a call or an expression. */
 export function isCode(value: string): boolean {
   // A comment, or a name in snake case.
-  if (/^\/\*|\?\.\w+\?\?|^[a-z.]*_[a-z_.]*$|^[A-Z]*_[A-Z_]*$/.test(value)) return true
+  if (/^\/\*|^[a-z.]*_[a-z_.]*$|^[A-Z]*_[A-Z_]*$/.test(value)) return true
+  if (CALL_OR_INDEX.test(value)) return true
   // `@#%^` are common in generated passwords, and rare in code that is written without spaces.
   if (/\w[@#%^]|\w!\w|[@#%^]\w*[A-Z]\d/.test(value)) return value.length > 100 && /[(){};]/.test(value)
   if (/[()[\]{},;<>?]/.test(value)) {
@@ -23,7 +27,7 @@ export function isCode(value: string): boolean {
   if (/&&|\|\||[=!]==./.test(value)) return true
   const [, path = "", rest = ""] = REFERENCE.exec(value) ?? []
   if (rest || !path) return false
-  if (/[a-zA-Z\d](?:Key|Token|Secret)$/.test(path)) return true
+  if (/[a-zA-Z\d](?:Key|Token|Secret)$|^(?:[A-Z][a-z]{2,}\d*){6}/.test(path)) return true
   if (looksRandom(path) || (/\d[a-zA-Z]/.test(path) && randomness(path) > 0))
     return /^\w{1,3}\.[a-z]\w{0,20}$/i.test(value)
   // Digits at the end, or in a letter's place, make a password of a name: `Winter24`, `W1nter`, `plum7tree`.

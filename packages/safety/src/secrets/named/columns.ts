@@ -70,8 +70,8 @@ export function secretsInColumns(text: string, name: Name): { spans: Span[]; end
     for (const [column, title] of isRule ? [] : secret) {
       // Between spaces an empty cell leaves no trace, so the column is known by where it starts.
       const under = fits ? cells[column] : cells.find(({ start }) => start - end === title.start)
-      // Words that only spaces set apart may be a manual's list of options.
-      const mayBeWord = cell !== SPACED || isRuled
+      // Words that only spaces set apart may be a manual's list of options, and so may names in snake case.
+      const mayBeWord = isRuled || (cell !== SPACED && !/^[a-z]+_[a-z_]+$/.test(under?.text ?? ""))
       if (mayBeWord || looksSecret(under?.text ?? "", "password")) spans.push(...secretInCell(under, title.text))
     }
     end = next

@@ -21,9 +21,9 @@ function kindAt(text: string, start: number, name: string): NameKind | undefined
   return kind === false || kind === "key" ? kindOfName(name) : kind
 }
 
-/** Rules out paths, calls and indexes at one look, and a test's result, a badge, grep's `file:12:` and `arn:secret:name`. */
+/** Rules out paths, calls and indexes at one look, and a test's result, packed data, a badge, grep's `file:12:` and `arn:secret:name`. */
 const NO_NAME =
-  /\/|\((?!["'])|\[(?!\d{0,3}\] =)|(?<=\bPASS)[: ]|(?<=(?:\.svg|shields\.io\S{1,80})\?token)|:\d+[:-]|(?<=[\w>]:[\w-]{1,40})[:@][\w/[]/y
+  /\/|\((?!["'])|\[(?!\d{0,3}\] =)|(?<=\bPASS)[: ]|(?<=[^\s"'\w.-]Pw)|(?<=(?:\.svg|shields\.io\S{1,80})\?token)|:\d+[:-]|(?<=[\w>]:[\w-]{1,40})[:@][\w/[]/y
 
 /** The names that may stand for a secret. */
 function namesIn(text: string, hints: number[]): Name[] {

@@ -20,12 +20,12 @@ const PART = /(?:[\w+/!@#$%^*~.?-]|&(?![\w;]{1,40}[=;])){8,}(?:=+(?![^,;&)<\]}])
 const PART_OF_URL = /(?<=[/=])[\w-]{16,}/g
 const HAS_PARTS = /&quot;|[;&,][\w-]{2,}=|<\/|^[a-z\d]*[|,]|[|,].*[|,]|^#\w+\./
 const MINIFIED = /[(){}].*[(){}].*[(){}]/
-const IS_LABEL_OR_CALL = /\\?["']? ?[:=(]/y
+const IS_LABEL_OR_CALL = /\\?["']?(?: ?\(| {0,20}[:=])/y
 const ENDS_LINE = /[\\"'`,;)\]}│| ]{0,80}(?:$|[\r\n]|\\[nr]|<\/)/y
 
 /** A name that only starts with the telling word, such as `token.FLOAT`, has no reach. */
 const REACHES = /(?:secret|key|token|auth\w*|cred\w*|cookie|headers|hook|url|code|sess\w*id|salt|password)s?[_\d]*$/i
-const GOES_ON_AS_CODE = /[+*!?;}]|&&|\)[^:\s]|(?<=, ["']\w{1,40})["']\)|,(?:\s(?!["'])|[\w$]{1,20}[,:=)])| ?[=!]==/y
+const GOES_ON_AS_CODE = /[+*!?;}]|&&|\)[^:\s]|(?<=, ["']\w{1,40})["']\)|,(?:\s(?!["'])|[\w$]{1,20}[,:=)])| ?!?==/y
 /** In a login, the password follows the user's name. */
 const AFTER_USER = /(?<=\w:|\w ?\/ ?|["'], ?["'])/y
 
@@ -73,6 +73,8 @@ function candidatesIn(text: string, start: number, end: number): Candidate[] {
 /** The words that may be secrets. `reach.end` may grow meanwhile, and no text past `reach.limit` is read. */
 function* candidates(text: string, from: number, reach: { end: number; limit: number }): Generator<Candidate> {
   for (let at = from; at < Math.min(reach.end, reach.limit); at++) {
+    // The letter of an escape, however many backslashes it has.
+    if (text[at] === "\\") continue
     const start = text[at - 1] === "\\" ? ++at : at
     while (at - start < LONGEST && at < reach.limit && isWordCharacter(text, at)) at++
     if (at - start >= SHORTEST) yield* candidatesIn(text, start, at)

@@ -80,4 +80,6 @@ export const ownValueAt = (text: string, name: Name): number | undefined =>
   endOf(ASSIGNED, text, name.end) ??
   enclosedAt(text, name) ??
   (name.name === "pass" ? undefined : endOf(NEXT_CELL, text, name.end)) ??
-  (text[name.end] === " " && (TAKES_ARGUMENT.test(name.name) || isDirective(text, name)) ? name.end + 1 : undefined)
+  (text[name.end] === " " && text[name.start - 1] !== "$" && (TAKES_ARGUMENT.test(name.name) || isDirective(text, name))
+    ? name.end + 1
+    : undefined)

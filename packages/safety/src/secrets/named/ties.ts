@@ -15,7 +15,7 @@ const ANY_VALUE = new RegExp(
 )
 /** It holds several things, any of which may be the secret. */
 const GROUP = /(?:[^s]s|cookie|auth|webhook|url)$/i
-const END_OF_SENTENCE = /[\w)]\.(?: [A-Z]|<)|\}|[Ff]or example/
+const END_OF_SENTENCE = /[\w)]\.(?: [A-Z]|<)|\}|\);|[Ff]or example/
 const OPENS_BLOCK = /^[^\w,;]*[:{[\]]\s*$/
 const OTHER_ASSIGNMENT = /\w = [\w.]+\(/
 const END_OF_BLOCK = /\}|\n\r?\n|\\n\\n/
@@ -34,7 +34,7 @@ export function tieOf(name: string, gap: string, endsLine: boolean): Tie | undef
   const last = later.pop()
   const [, word = "", sign] = LABEL.exec(last ?? first) ?? []
   const hasLabel = !ANY_VALUE.test(word)
-  if (hasLabel && labelsNoSecret(word)) return undefined
+  if ((hasLabel && labelsNoSecret(word)) || gap.endsWith("/commit/")) return undefined
   if (last === undefined) {
     if (END_OF_SENTENCE.test(gap)) return undefined
     // A label makes it another field's value, unless it ends a phrase such as "password of ada:".

@@ -31,6 +31,8 @@ const COMMAND =
 /** The next setting in a query, a connection string or a list. */
 const NEXT_SETTING =
   /[&;,][A-Za-z_][\w.-]+=|%26\w+%3D|;(?:User|Initial|Data|Integrated|Persist|Connect\w*)$|\]\]>|&quot;/
+/** The rest of a type. */
+const OR_NOTHING = / \| (?:null|undefined|None)(?! *\|)/y
 const BEFORE_SETTING = / -|;[\w"']|[ &][\w.]{1,40}=/y
 /** `DB_PASSWORD` or `db.password`. */
 const VARIABLE_OR_PROPERTY = /^[^a-z]+$|^(?!self|this)[a-z]{2,}(?:\.[a-z-]+)+$/
@@ -52,6 +54,7 @@ function withoutClosers(value: string): string {
 /** The whole of `value`, which stands at `start` and is known to be text, if it is a secret. */
 export function secretText(whole: string, start: number, { name, kind }: Label, isVariable = false): Span | undefined {
   const value = whole.replace(HTTP_SCHEME, "")
+  if (name.endsWith(value)) return undefined
   if (HOLDS_PARTS.test(name) && /^[\w.-]+=[^=]/.test(value)) return undefined
   if (!isVariable && /key|token/i.test(name) && NAMES_A_THING.test(value) && !looksRandom(value)) return undefined
   // `user:password`. Scopes and events look the same, but tend to have dashes.
@@ -101,6 +104,7 @@ export function secretAt(text: string, at: number, name: Name, limit: number): S
   if (phrase) return phrase
   // A quote that opens inside the word: the value is within, as in `Some("V")` or `["V"]`.
   if (word.length < 4 || /^[\w.]*[([{]+["'`]/.test(word)) return undefined
+  if (matchAt(OR_NOTHING, text, start + word.length)) return undefined
   const endsLine = !/[,;]$/.test(word) && matchAt(AT_LINE_END, text, start + word.length) !== null
   // To the end of its line, a variable's value is text and no code.
   if (isVariable && endsLine && !/;\w+=|^[\w.]+[([].*[)\]]$/.test(word)) return secretText(word, start, name, true)
