@@ -50,6 +50,14 @@ test.each([
   expect(sh(show)).toContain("why")
 })
 
+test("the commits of a submodule that is not checked out come back", async () => {
+  const add = "git -c protocol.file.allow=always submodule -q add ./ sub && git commit -qm sub"
+  const { script, command, sh } = project(`${add} && git -C sub commit -q --allow-empty -m mine`)
+  for (const text of ["git submodule -q deinit -f sub", "rm -rf .git/modules"]) await script(text)
+  await command("restore", "last")
+  expect(sh("git --git-dir=.git/modules/sub log -1 --format=%s")).toBe("mine\n")
+})
+
 test("the user's file in the temp folder is saved without a word, and the agent's is not listed", async () => {
   const { run, saves, command } = project()
   const folder = scratchFolder({ "draft.txt": "mine\n" })

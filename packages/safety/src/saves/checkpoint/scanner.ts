@@ -7,7 +7,7 @@ import { childOf, followLinks, isInside, nameOf, parentOf, realDisk } from "../.
 import { exists, namesIn, Pacer, reasonOf, statsOf } from "../disk.ts"
 import { Repository } from "../git/repository.ts"
 import { touchedFoldersOf } from "../git/status.ts"
-import { ancestry, isGitData, isGitFolderName, spelled } from "../paths.ts"
+import { ancestry, isGitData, isGitFolderName, isSubmoduleData, spelled } from "../paths.ts"
 import { isSharedMemory, isToolFolder, type Purpose, type Worth, worthOf } from "../worth.ts"
 import { identify, type SeenFile } from "./identify.ts"
 import { type Place, placeOfFolder } from "./place.ts"
@@ -51,6 +51,7 @@ class Scan {
   readonly #seen = new Map<Repository | undefined, SeenFile[]>()
   readonly #refreshed = new Set<Repository>()
   readonly #touched = new Map<Repository, Set<string> | undefined>()
+  readonly #objectFolders: string[] = []
   #isWhole = false
   #visited = 0
 
@@ -73,6 +74,10 @@ class Scan {
       // The refs, hooks and config of a worktree or a submodule are kept outside it.
       const common = this.state.repositories.get(this.scanner.root)?.commonFolder
       if (common && !isInside(this.scanner.root, common)) await this.#visit(common, { purpose: "git" })
+      // A submodule that is not checked out cannot be read as a repository, so its objects are kept as plain files.
+      const readable = new Set(this.state.repositories.values().map(({ commonFolder }) => commonFolder))
+      for (const folder of this.#objectFolders)
+        if (!readable.has(parentOf(folder))) await this.#visit(folder, { purpose: "git" })
       this.#isWhole = false
       await this.pacer.each([...this.state.namedOnly], (path) => this.#mayHaveChanged(path) && this.#visitNamed(path))
     }
@@ -192,7 +197,10 @@ class Scan {
     this.#visited += folder.children.length
     for (const child of children) {
       // Objects never change, and are kept by other means.
-      if (holdsObjects && /\/(?:objects|lfs)$/.test(child)) continue
+      if (holdsObjects && /\/(?:objects|lfs)$/.test(child)) {
+        if (isSubmoduleData(path)) this.#objectFolders.push(child)
+        continue
+      }
       const pending = this.#visit(child, place)
       if (pending) await pending
       const pause = this.pacer.pause()

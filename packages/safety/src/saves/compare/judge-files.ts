@@ -1,11 +1,11 @@
 // What each changed file lost that nothing else holds.
-import { isSecret } from "../../policy/index.ts"
+import { isSecret, parentOf } from "../../policy/index.ts"
 import { type FileState, isInGit } from "../checkpoint/state.ts"
 import { lossStampOf } from "../describe.ts"
 import { bytesAt, exists, gitIdsOf, haveSameBytes, isLargeId, largeIdOf, Pacer } from "../disk.ts"
 import { blobOf } from "../git/repository.ts"
 import { git } from "../git/run.ts"
-import { isUnder } from "../paths.ts"
+import { isSubmoduleData, isUnder } from "../paths.ts"
 import { isDatabase } from "../worth.ts"
 import { type Evidence, type FileChange, type JudgedFile, ROUTINE, type Verdict } from "./comparison.ts"
 import { type Damage, damageBySize, damageToContent } from "./content.ts"
@@ -105,17 +105,29 @@ function databasesBehindLogs({ changes, state }: Evidence): Map<string, FileChan
   return databases
 }
 
+/** The git folders of submodules that were not checked out, and have lost their objects. */
+async function goneSubmodulesIn({ changes }: Evidence): Promise<Set<string>> {
+  const folders = new Set<string>()
+  await new Pacer().each(changes.values(), ({ path, after }) => {
+    const folder = !after && isSubmoduleData(path) && /^(.*)\/objects\//s.exec(path)?.[1]
+    if (folder && !changes.get(`${folder}/HEAD`)?.after && changes.has(`${folder}/HEAD`)) folders.add(folder)
+  })
+  return folders
+}
+
 export async function judgeFiles(evidence: Evidence): Promise<JudgedFile[]> {
   const { changes, histories, state } = evidence
   const goneRepositories = new Set(histories.flatMap(({ before, after }) => (after ? [] : [before.gitFolder])))
+  const unread = await goneSubmodulesIn(evidence)
   const files: JudgedFile[] = []
   const judge = ({ path, before, after }: FileChange) => {
     if (!before || (isInGit(before) && before !== after)) return undefined
     const isGitsOwn = before.worth === "git" && !GIT_HOOK.test(path) && !GIT_SETTINGS.test(path)
-    if (isGitsOwn && !isUnder(goneRepositories, path)) return undefined
+    if (isGitsOwn && !isUnder(goneRepositories, path) && !isUnder(unread, path)) return undefined
     const logSize = (changes.get(`${path}-wal`)?.before ?? state.files.get(`${path}-wal`))?.size ?? 0
     const file: JudgedFile = { path, before, after, size: before.size + logSize, worth: before.worth, ...ROUTINE }
     files.push(file)
+    if (path.endsWith("/HEAD") && unread.has(parentOf(path))) file.kind = "minor"
     const database = databaseOf(path)
     const isLog = database !== path && (changes.has(database) || state.files.has(database))
     // A `.git` file only points to a worktree's records.
