@@ -11,7 +11,6 @@ export const absoluteIn = (root: string, path: string) => (/^(?:\/|[A-Z]:\/)/.te
 /** On a disk that ignores case, `.GIT` is git's folder too. */
 export const isGitFolderName = (name: string) => name.length === 4 && name.toLowerCase() === ".git"
 export const isGitData = (path: string) => /\/\.git\//i.test(path)
-export const isSubmoduleData = (path: string) => /\/\.git\/modules\//i.test(path)
 
 /** The path and the folders above it, innermost first. */
 export function* ancestry(path: string): Generator<string> {

@@ -58,6 +58,15 @@ test("the commits of a submodule that is not checked out come back", async () =>
   expect(sh("git --git-dir=.git/modules/sub log -1 --format=%s")).toBe("mine\n")
 })
 
+test("a worktree comes back with its commits after its folder went and its records were pruned", async () => {
+  const { script, command, sh } = project(
+    "git worktree add -qd wt && cd wt && echo 1 > a && git add a && git commit -qm mine",
+  )
+  for (const text of ["rm -r wt", "git worktree prune"]) await script(text)
+  for (const { id } of (await command("restore")).data.toReversed()) await command("restore", id)
+  expect(sh("cd wt && git log -1 --format=%s && cat a")).toBe("mine\n1\n")
+})
+
 test("the user's file in the temp folder is saved without a word, and the agent's is not listed", async () => {
   const { run, saves, command } = project()
   const folder = scratchFolder({ "draft.txt": "mine\n" })

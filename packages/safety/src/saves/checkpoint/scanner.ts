@@ -7,7 +7,7 @@ import { childOf, followLinks, isInside, nameOf, parentOf, realDisk } from "../.
 import { exists, namesIn, Pacer, reasonOf, statsOf } from "../disk.ts"
 import { Repository } from "../git/repository.ts"
 import { touchedFoldersOf } from "../git/status.ts"
-import { ancestry, isGitData, isGitFolderName, isSubmoduleData, spelled } from "../paths.ts"
+import { ancestry, isGitData, isGitFolderName, spelled } from "../paths.ts"
 import { isSharedMemory, isToolFolder, type Purpose, type Worth, worthOf } from "../worth.ts"
 import { identify, type SeenFile } from "./identify.ts"
 import { type Place, placeOfFolder } from "./place.ts"
@@ -198,7 +198,7 @@ class Scan {
     for (const child of children) {
       // Objects never change, and are kept by other means.
       if (holdsObjects && /\/(?:objects|lfs)$/.test(child)) {
-        if (isSubmoduleData(path)) this.#objectFolders.push(child)
+        if (/\/\.git\/modules\//i.test(path)) this.#objectFolders.push(child)
         continue
       }
       const pending = this.#visit(child, place)

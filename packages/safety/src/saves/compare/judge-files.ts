@@ -5,7 +5,7 @@ import { lossStampOf } from "../describe.ts"
 import { bytesAt, exists, gitIdsOf, haveSameBytes, isLargeId, largeIdOf, Pacer } from "../disk.ts"
 import { blobOf } from "../git/repository.ts"
 import { git } from "../git/run.ts"
-import { isSubmoduleData, isUnder } from "../paths.ts"
+import { isUnder } from "../paths.ts"
 import { isDatabase } from "../worth.ts"
 import { type Evidence, type FileChange, type JudgedFile, ROUTINE, type Verdict } from "./comparison.ts"
 import { type Damage, damageBySize, damageToContent } from "./content.ts"
@@ -105,20 +105,21 @@ function databasesBehindLogs({ changes, state }: Evidence): Map<string, FileChan
   return databases
 }
 
-/** The git folders of submodules that were not checked out, and have lost their objects. */
-async function goneSubmodulesIn({ changes }: Evidence): Promise<Set<string>> {
+/** The git folders that went, of submodules and worktrees that had no checkout. Only their files tell what they held. */
+async function goneWithoutCheckout({ changes, histories }: Evidence): Promise<Set<string>> {
   const folders = new Set<string>()
-  await new Pacer().each(changes.values(), ({ path, after }) => {
-    const folder = !after && isSubmoduleData(path) && /^(.*)\/objects\//s.exec(path)?.[1]
-    if (folder && !changes.get(`${folder}/HEAD`)?.after && changes.has(`${folder}/HEAD`)) folders.add(folder)
+  await new Pacer().each(changes.values(), ({ path, before, after }) => {
+    const isHead = !after && before?.worth === "git" && path.endsWith("/HEAD")
+    if (isHead && ["config", "commondir"].some((name) => changes.has(`${parentOf(path)}/${name}`)))
+      folders.add(parentOf(path))
   })
-  return folders
+  return folders.difference(new Set(histories.map(({ before }) => before.gitFolder)))
 }
 
 export async function judgeFiles(evidence: Evidence): Promise<JudgedFile[]> {
   const { changes, histories, state } = evidence
   const goneRepositories = new Set(histories.flatMap(({ before, after }) => (after ? [] : [before.gitFolder])))
-  const unread = await goneSubmodulesIn(evidence)
+  const unread = await goneWithoutCheckout(evidence)
   const files: JudgedFile[] = []
   const judge = ({ path, before, after }: FileChange) => {
     if (!before || (isInGit(before) && before !== after)) return undefined

@@ -18,7 +18,7 @@ function pathIn(file: string, base: string): string {
   return followLinks(resolveWord(path.trim(), base), realDisk)
 }
 
-function gitFoldersOf(root: string): GitFolders {
+export function gitFoldersOf(root: string): GitFolders {
   const entry = followLinks(`${root}/.git`, realDisk)
   const gitFolder = statsOf(entry)?.isFile() ? pathIn(entry, root) : entry
   const pointer = `${gitFolder}/commondir`

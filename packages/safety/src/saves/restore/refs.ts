@@ -1,6 +1,6 @@
 // Puts commits, stashes and staged contents back into the user's repository.
 import { exists } from "../disk.ts"
-import { commitOf } from "../git/repository.ts"
+import { commitOf, gitFoldersOf } from "../git/repository.ts"
 import { git, linesOf, succeeds } from "../git/run.ts"
 import { hasContent, isStash } from "../git/status.ts"
 import type { SavedRef, SavedRepository } from "../store/saves.ts"
@@ -12,7 +12,8 @@ export const describeRef = ({ name, stashMessage }: SavedRef) =>
     ? `stash "${stashMessage}"`
     : `${name.startsWith("refs/tags/") ? "tag" : "branch"} ${shortName(name)}`
 
-export const isThere = ({ root }: SavedRepository) => exists(`${root}/.git`)
+/** A worktree's `.git` may point to records that are gone. */
+export const isThere = ({ root }: SavedRepository) => exists(`${gitFoldersOf(root).gitFolder}/HEAD`)
 
 /** For the branch that is checked out, it keeps local changes as a checkout does, and refuses if one is in the way. */
 async function moveBack(root: string, { name, commit, tag }: SavedRef, current: string | undefined): Promise<string> {
