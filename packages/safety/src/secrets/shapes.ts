@@ -4,7 +4,7 @@ import type { NameKind } from "./names.ts"
 import { looksRandom, randomness } from "./randomness.ts"
 
 const TEMPLATE =
-  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+\d?|%%?[A-Za-z_]+%%?|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[\w .:!$[\]'()-]*\}|[*.x#_…-]+)$|\$\{\w|\{\{[ .\w]/
+  /^(?:\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+\d?|%%?[A-Za-z_]+%%?|%s|%\(\w+\)s|<.*>|\[(?:masked:.*|[\w -]*)\]|#?\{[\w .:!$[\]'()-]*\}|[*.x#_…-]+)$|\$\{\w|\{\{[ .\w]|^@Microsoft\.KeyVault\(/
 const STAND_IN =
   /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|todo|tbd|n\/a|dummy|example|placeholder|redacted)$/i
 const INSTRUCTION =
@@ -17,7 +17,7 @@ export const isPlaceholder = (value: string) =>
   INSTRUCTION.test(value) ||
   /x{8}|X{8}|\dxxx$|(?:\.\.\.|…)$|EXAMPLE|1234567890abcdef$|^0?1234567890?abcdef|[a-z]\d*0{8}$/.test(value)
 
-const PATH_START = /^(?:(?:~|\.{1,2})?\/|[A-Za-z]:[\\/])/
+const PATH_START = /^(?:(?:~|\.{1,2}|unix:|file:)?\/|[A-Za-z]:[\\/])/
 export const URL_START = /^[a-z][\w+.:-]{0,30}:\/\//i
 /** A host, a file or an email address, perhaps with a port or a route. */
 const DOTTED_NAME =
@@ -86,9 +86,9 @@ export const isPlainlyReal = (value: string) =>
 const SHORTEST: Record<NameKind, number> = { password: 6, key: 8, id: 16 }
 /** Only this much of a value is judged. */
 const SAMPLE = 256
-/** A regular expression, a format, an option, a version, a size, a time, a pod, an advisory, an error code, a list of checks or an encrypted value. */
+/** A regular expression, a format, an option, a PowerShell command, a version, a size, a time, a pod, an advisory, an error code, a list of checks or an encrypted value. */
 const NOTATION =
-  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|\{\d+,\d*\}|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^\d+-(?:byte|bit|digit|char)[a-z]*$|\benv\.[A-Z]|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
+  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|\{\d+,\d*\}|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^(?:Read|Get|New|Convert(?:To|From)|Import)-[A-Z][A-Za-z]+(?: -|$)|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^\d+-(?:byte|bit|digit|char)[a-z]*$|\benv\.[A-Z]|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
 /** How the tokens in the standards and manuals for OAuth, HTTP, Telegram and Azure's emulator start, which their libraries quote. */
 const PUBLISHED =
   /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0|dpf43f3p2l|nnch734d00|YWxhZGRpbj|Eby8vdM02x|(?:123456:)?ABC-DEF1234)/

@@ -44,6 +44,8 @@ const CLIENTS: [programs: string, before: string][] = [
   ["influx", String.raw`\s-[tp] `],
   ["sqlplus|sqlldr|rman|expdp|impdp", String.raw`[\s=]["']?\w+/(?=[^\s/@]{1,200}(?:[@\s"']|$))`],
   ["db2", String.raw`\s(?:using|USING) `],
+  ["smbclient|rpcclient|smbget", String.raw`\s(?:-U ?|--user[ =])["']?[^\s%"']{1,80}%`],
+  ["lftp", String.raw`\s-u ?["']?[^\s,"']{1,80},`],
   ["curl|etcdctl", String.raw`\s(?:-u ?|--user[ =])${USER}:`],
 ]
 

@@ -366,6 +366,9 @@ test("code, references, settings and ids stay", async () => {
     SECRET_KEY="YOURKEYGOESHERE"
     fails in the user-password handler",
     Fixes a credential leak (GHSA-7QXW-4RM2-9VCP)
+    $password = Read-Host -AsSecureString
+    fastcgi_pass unix:/run/app/app2.sock;
+    "API_SECRET": "@Microsoft.KeyVault(VaultName=main1;SecretName=api)"
     550e8400-e29b-41d4-a716-446655440000 is the idempotency key.
     Sends an Authorization for %%username%% first
     // password: 4-byte

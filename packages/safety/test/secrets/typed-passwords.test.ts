@@ -69,6 +69,8 @@ test.each([
   "gh auth login --with-token <<< '§'",
   "htpasswd -b users ada §",
   "ldappasswd -x -s § uid=ada",
+  "smbclient //files/share -U 'ada%§' -c ls",
+  "lftp -u ada,§ sftp://files.example",
   "curl -u ada:§ https://a.example",
 ])("%s", (command) => {
   const isQuoted = /["']§/.test(command)
