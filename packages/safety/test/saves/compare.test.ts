@@ -251,6 +251,15 @@ test.each([
   )
 })
 
+test.each([
+  ["mv app.db new.db", true],
+  ["mv app.db new.db && mv app.db-wal new.db-wal", false],
+])("with its rows in the log, `%s` destroys a database: %p", async (text, isLoss) => {
+  const fill = "db.executescript('pragma journal_mode=wal; create table t(a); insert into t values (1)')"
+  const { script } = project(`python3 -c "import os, sqlite3; db = sqlite3.connect('app.db'); ${fill}; os._exit(0)"`)
+  expect((await script(text)).includes("destroyed")).toBe(isLoss)
+})
+
 test("a report has what was destroyed, and the net change to files and commits", async () => {
   const { script, agent, emit, directory } = project("echo n > n.txt", {
     parentOf: (id) => (id === "child" ? "main" : undefined),

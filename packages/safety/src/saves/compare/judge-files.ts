@@ -37,8 +37,11 @@ function copyOf(path: string, { changes, state, checkpoint }: Evidence): string 
 async function damageTo(file: JudgedFile, isAgents: boolean, evidence: Evidence): Promise<Damage> {
   const { path, before, after } = file
   const { call, journal, earlierVersions } = evidence
-  if (!after) return (await isHeld(before, evidence)) ? "none" : "most"
-  if (before.id !== after.id && (await isHeld(before, evidence))) return "none"
+  // A database that was moved without its log has lost the rows there.
+  const log = evidence.changes.get(`${path}-wal`)?.before ?? evidence.state.files.get(`${path}-wal`)
+  if (before.id !== after?.id && (await isHeld(before, evidence)) && (!log || (await isHeld(log, evidence))))
+    return "none"
+  if (!after) return "most"
   if (before.linkTarget !== undefined) return "some"
   if (after.linkTarget !== undefined) return "most"
 
