@@ -115,7 +115,10 @@ async function measureStalls(directory: string, size: number): Promise<string[][
 async function measureLargeFile(): Promise<string[][]> {
   const directory = scratchFolder()
   sh(directory, "head -c 500000000 /dev/urandom > data.bin")
-  const copying = await timeOf(() => copyFileSync(join(directory, "data.bin"), join(scratchFolder(), "copy.bin")))
+  const target = join(scratchFolder(), "copy.bin")
+  const timeCopy = () => timeOf(() => copyFileSync(join(directory, "data.bin"), target)).finally(() => rmSync(target))
+  // The first copy pays for getting the memory.
+  const copying = await timeCopy().then(timeCopy)
   const gate = open(directory, YES)
   return [
     ["500 MB, a plain copy", formatMs(copying), "", ""],

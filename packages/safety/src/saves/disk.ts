@@ -22,19 +22,23 @@ import { decodeName, onDisk } from "./paths.ts"
 const TURN_MS = 8
 const SMALL_FOLDER = 16_384
 
+/** One turn of the event loop, as all work here shares it. */
+let turn: { startedAt: number; ended: Promise<void> } | undefined
+
 /** Lets long work share the host's event loop, and ends it when its time is up. */
 export class Pacer {
-  #pausedAt = performance.now()
-
   constructor(readonly signal?: AbortSignal) {}
 
   /** Returns a promise only when it is time to pause, so that a tight loop need not await. */
   pause(): Promise<void> | undefined {
-    if (performance.now() - this.#pausedAt < TURN_MS) return undefined
-    return setImmediate().then(() => {
-      this.signal?.throwIfAborted()
-      this.#pausedAt = performance.now()
-    })
+    turn ??= {
+      startedAt: performance.now(),
+      ended: setImmediate().then(() => {
+        turn = undefined
+      }),
+    }
+    if (performance.now() - turn.startedAt < TURN_MS) return undefined
+    return turn.ended.then(() => this.signal?.throwIfAborted())
   }
 
   async each<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {

@@ -5,6 +5,7 @@ import { Pacer } from "../disk.ts"
 import { isRemote } from "../git/status.ts"
 import { isUnder, relativeTo } from "../paths.ts"
 import type { JournalEntry, LoggedChange } from "../store/journal.ts"
+import type { Worth } from "../worth.ts"
 import type { Comparison } from "./comparison.ts"
 
 /** The user's versions that left their place: deleted, moved, gutted, committed or stashed. */
@@ -35,19 +36,18 @@ export async function journalEntryOf(comparison: Comparison, share: Share, root:
   )
   call.tookUsersWork ||= displaced.length > 0 || usersCommits.length > 0 || takesUsersStaged
 
-  const listed = comparison.files.filter(({ kind }) => kind !== "version")
-  const damaged = new Set(listed.map(({ path }) => path))
-  // Most likely a tool's, and saved now in case it was not. So the next build saves nothing.
-  const rebuilt = new Set(listed.flatMap(({ path, worth }) => (worth === "minor" ? path : [])))
+  const listed = new Map<string, Worth | undefined>()
+  await new Pacer().each(comparison.files, ({ path, kind, worth }) => kind === "version" || listed.set(path, worth))
   const files: LoggedChange[] = []
   await new Pacer().each(changes.values(), ({ path, before, after }) => {
     if (before?.id === after?.id || ((before ?? after)?.worth === "git" && !call.written.has(path))) return
     // It was there all along, and has only now come into view.
     if (!before && after && after.ctimeMs + tickOf(after) < call.startedAt && !isUnder(newFolders, path)) return
     const isCalls = !call.isBackground || isUnder(call.replaced, path)
-    if (!isCalls && !damaged.has(path)) return
+    if (!isCalls && !listed.has(path)) return
+    // A minor file is most likely a tool's, and has now been saved in case it was not. So the next build saves nothing.
     const inherited =
-      before && !isInGit(before) && !rebuilt.has(path) ? journal.usersVersionOf(path, before.id) : undefined
+      before && !isInGit(before) && listed.get(path) !== "minor" ? journal.usersVersionOf(path, before.id) : undefined
     const mayBeUsers = after && (!isCalls || journal.isDisplaced(after.id) || (call.tookUsersWork && !isInGit(after)))
     files.push({
       path: relativeTo(root, path),

@@ -127,17 +127,17 @@ export async function saveComparison(
   root: string,
 ): Promise<Save | undefined> {
   const { files, refs, staged, call, histories, checkpoint } = comparison
-  const unkept = new Set<Verdict>(files.filter((file) => !isKept(file, comparison)))
-  const isWorthSaving = (file: JudgedFile) => {
+  const unkept = new Set<Verdict>()
+  const verdicts: Verdict[] = [...refs.values(), ...staged.values()]
+  await new Pacer().each(files, (file) => {
     const { path, kind, worth, before, after } = file
     const isCostly = after !== undefined && before.size > LARGEST_ROUTINE
     const isNoise = kind === "version" && (worth === "minor" || isCostly || checkpoint.copies.isOnlyLinked(path))
-    return !unkept.has(file) && !isNoise && !isUnder(call.shredded, path)
-  }
-  const verdicts: Verdict[] = [...files.filter(isWorthSaving), ...refs.values(), ...staged.values()]
+    if (!isKept(file, comparison)) unkept.add(file)
+    else if (!isNoise && !isUnder(call.shredded, path)) verdicts.push(file)
+  })
   const kinds = new Set(verdicts.map(({ kind }) => kind))
-  const isMove =
-    kinds.has("loss") && verdicts.every(({ kind, isMoved }) => kind !== "loss" || isMoved) ? true : undefined
+  const isMove = (kinds.has("loss") && verdicts.every(({ kind, isMoved }) => kind !== "loss" || isMoved)) || undefined
   if (
     histories.some(
       ({ before, after }) => !after && (before.gitFolder === `${before.root}/.git` || exists(`${before.root}/.git`)),
