@@ -15,7 +15,7 @@ const text = { type: "string" } as const
 const { values, positionals } = parseArgs({ options: { host: text, steps: text, only: text }, allowPositionals: true })
 const sizes = positionals.length ? positionals.map(Number) : [1000, 20_000, 100_000]
 const ROUNDS = 3
-const STEPS = Math.ceil(Number(values.steps ?? 24) / ROUNDS)
+const STEPS = Math.ceil(Number(values.steps ?? 90) / ROUNDS)
 
 const tree = (top: string, size: number) =>
   Object.fromEntries(Array.from({ length: size }, (_, n) => [`${top}/${Math.floor(n / 20)}/${n}.ts`, `${top} ${n}\n`]))
@@ -37,7 +37,9 @@ const SETUPS = {
 
 /** The setups take turns, so that a busy machine slows them alike. A step is the time from one request to the next. */
 async function measureSteps(directory: string, size: number): Promise<string[]> {
-  const stages = Object.values(SETUPS).map((options) => stageOf(values.host === "2" ? OPENCODE_2 : OPENCODE_1, options))
+  const host = values.host === "2" ? OPENCODE_2 : OPENCODE_1
+  // Tests switch the host's optimising compiler off, and users do not.
+  const stages = Object.values(SETUPS).map((options) => stageOf(host, { ...options, env: { BUN_JSC_useDFGJIT: "1" } }))
   try {
     const runs = []
     for (const stage of stages) {
