@@ -208,6 +208,12 @@ test("work that the agent first copied or split up is not announced, and `last` 
   expect(sh("cat draft.txt")).toBe("mine\n")
 })
 
+test("`last` takes the agent's deleted work before an older edit that lost a line", async () => {
+  const { script, command } = project(LONG)
+  for (const text of ["sed -i 7d plan.md", "echo own > own.txt", "rm own.txt"]) await script(text)
+  expect((await command("restore", "last")).reply).toContain("own.txt")
+})
+
 test("what the user deletes between turns is not the agent's doing", async () => {
   const { script, emit, sh, notices, saves } = project("echo n > n.txt")
   await script(":")

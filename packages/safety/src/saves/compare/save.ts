@@ -120,6 +120,12 @@ async function addRepositories(draft: Draft, { histories, staged, checkpoint }: 
   }
 }
 
+function fateOf(verdicts: readonly Verdict[]): Save["fate"] {
+  const losses = verdicts.filter(({ kind }) => kind === "loss")
+  if (losses.some(({ isDestroyed }) => isDestroyed)) return "destroyed"
+  return losses.length && losses.every(({ isMoved }) => isMoved) ? "moved" : undefined
+}
+
 /** `folders` are those that the call removed. Nothing is returned if there is nothing to save. */
 export async function saveComparison(
   comparison: Comparison,
@@ -137,7 +143,6 @@ export async function saveComparison(
     else if (!isNoise && !isUnder(call.shredded, path)) verdicts.push(file)
   })
   const kinds = new Set(verdicts.map(({ kind }) => kind))
-  const isMove = (kinds.has("loss") && verdicts.every(({ kind, isMoved }) => kind !== "loss" || isMoved)) || undefined
   if (
     histories.some(
       ({ before, after }) => !after && (before.gitFolder === `${before.root}/.git` || exists(`${before.root}/.git`)),
@@ -154,6 +159,9 @@ export async function saveComparison(
     const isShown = (verdict: Verdict) =>
       !unkept.has(verdict) && (kind === "version" || verdict.kind === kind || verdict.kind === "agent")
     const summary = (await summaryOf(comparison, root, isShown)) || "a repository"
-    return [{ project: root, command: call.command, summary, bytes: draft.bytes, kind, isMove }, draft.manifest]
+    return [
+      { project: root, command: call.command, summary, bytes: draft.bytes, kind, fate: fateOf(verdicts) },
+      draft.manifest,
+    ]
   })
 }

@@ -5,7 +5,7 @@ import type { CommandResult } from "../../plugin/feature.ts"
 import { followParent, realDisk, resolveWord } from "../../policy/index.ts"
 import { spelled } from "../paths.ts"
 import { foldersOfProject, projectFolders } from "../store/projects.ts"
-import { KINDS, type Manifest, removeFolder, type Save, type StoredSave, savesIn } from "../store/saves.ts"
+import { type Manifest, removeFolder, type Save, type StoredSave, savesIn } from "../store/saves.ts"
 import { partOf, type RestoreOptions, restoreSave } from "./restore.ts"
 import { showSave } from "./show.ts"
 
@@ -51,8 +51,9 @@ async function saveNamed(id: string, saves: StoredSave[]): Promise<StoredSave | 
   const hasID = (save: Save) => save.id === id
   if (id !== "last") return saves.find(hasID) ?? (await savesIn(await projectFolders())).find(hasID)
   const open = saves.filter((save) => isListed(save) && !save.restored && !save.isPassedOver)
-  const rankOf = ({ kind, isMove }: Save) => KINDS.indexOf(kind) + (isMove ? 0.5 : 0)
-  return open.toSorted((a, b) => rankOf(b) - rankOf(a)).at(-1)
+  const latest = open.findLast(({ kind }) => kind !== "minor") ?? open.at(-1)
+  const canWait = latest?.kind === "agent" || latest?.fate === "moved"
+  return (canWait && open.findLast(({ fate }) => fate === "destroyed")) || latest
 }
 
 async function restore(

@@ -24,8 +24,8 @@ export interface Save {
   summary: string
   bytes: number
   kind: SaveKind
-  /** All that went was only moved, packed or split up. */
-  isMove?: boolean
+  /** For a loss: some of the work was destroyed, or all of it was only moved, packed or split up. */
+  fate?: "destroyed" | "moved"
   /** When it was last put back whole. */
   restored?: string
   /** A restore has left some of it alone, because that had been changed since. */
