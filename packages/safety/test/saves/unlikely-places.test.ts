@@ -106,6 +106,14 @@ test("a few files in an ignored build folder are kept even so, among the other v
   expect(sh("cat dist/deploy.js")).toBe("notes\n")
 })
 
+test("one of those is listed once the user has edited it", async () => {
+  const { script, run, saves, sh } = project("mkdir dist && cp -p notes.md dist/a.js && cp -p notes.md dist/b.js")
+  await script(":")
+  sh(`sleep 0.02 && echo mine >> dist/a.js && ${LATER} dist/a.js`)
+  await run("rm -r dist")
+  expect((await saves())[0].summary).toContain("dist/a.js")
+})
+
 test("a small package that the agent installed is not taken for a patch", async () => {
   const { script, run, saves } = project(filled("node_modules/a"))
   await script(`sleep 0.02 && echo 1 > node_modules/b.js && ${LATER} node_modules/b.js`)

@@ -151,6 +151,10 @@ export class Tracker {
   async #scanFurther(call: Call, isExcluded: ScanRequest["isExcluded"]): Promise<void> {
     const { state } = this.#scanner
     const worths = await this.#handEdits.before(call, state.toolFolders)
+    for (const [path, worth] of worths) {
+      const file = state.files.get(path)
+      if (file?.worth === "built") file.worth = worth
+    }
     const linked = filesLinkedFrom(state.symlinks, this.root)
     for (const path of linked) call.named.add(path)
     await this.#scanner.scan({ paths: [...worths.keys(), ...linked], worths, isExcluded })
