@@ -11,7 +11,7 @@ import {
   whyProgramMayChange,
 } from "../../policy/index.ts"
 import { isKnown } from "../../shell/unknown.ts"
-import { commitsIn } from "../compare/history.ts"
+import { commitsIn, runnerIn } from "../compare/history.ts"
 import { statsOf } from "../disk.ts"
 import { commitOf } from "../git/repository.ts"
 import { git, linesOf } from "../git/run.ts"
@@ -87,7 +87,7 @@ async function clean(discard: Discard): Promise<void> {
 /** Whether all that the stash holds is in the files, as after `git stash apply`. */
 async function isApplied({ root, earlier, atRisk }: Discard, stash: string): Promise<boolean> {
   if (earlier.some(whyProgramMayChange)) return false
-  const parts = await commitsIn((args, input) => git(root, args, { input }), [stash], [`${stash}^`])
+  const parts = await commitsIn(runnerIn(root), [stash], [`${stash}^`])
   const missing = new Set(parts.flatMap(({ blobs }) => blobs))
   if (!missing.size) return false
   const { scanner, isExcluded } = atRisk.inspection

@@ -43,7 +43,8 @@ export interface Changes {
 }
 
 /** File systems take times from a clock that ticks every few milliseconds, and some keep only every other second. */
-export const tickOf = ({ ctimeMs }: Pick<Stats, "ctimeMs">) => (ctimeMs % 1000 ? 20 : 2000)
+export const TICK_MS = 20
+export const tickOf = ({ ctimeMs }: Pick<Stats, "ctimeMs">) => (ctimeMs % 1000 ? TICK_MS : 2000)
 
 export function stampOf(stats: Stats, seenAt: number): Stamp {
   const { ino, size, mtimeMs, ctimeMs, mode } = stats

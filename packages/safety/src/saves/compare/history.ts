@@ -2,10 +2,10 @@
 import { isInside } from "../../policy/index.ts"
 import type { Checkpoint } from "../checkpoint/checkpoint.ts"
 import type { ObjectLinks } from "../checkpoint/objects.ts"
-import type { Changes, ProjectState, RepositoryState } from "../checkpoint/state.ts"
+import { type Changes, type ProjectState, type RepositoryState, TICK_MS } from "../checkpoint/state.ts"
 import { bytesAt, exists, Pacer, statsOf } from "../disk.ts"
 import { commitOf, range } from "../git/repository.ts"
-import { git, linesOf, succeeds } from "../git/run.ts"
+import { type GitOptions, git, linesOf, succeeds } from "../git/run.ts"
 import { isRemote, isStash, type Ref } from "../git/status.ts"
 import type { SavedRef } from "../store/saves.ts"
 
@@ -36,14 +36,15 @@ export interface HistoryChange {
 }
 
 const MOST_COMMITS = 1000
-const CLOCK_TICK_MS = 20
 
 type GitRunner = (args: string[], input?: string) => Promise<string>
 
-/** `env` lets git read the objects that the repository had before, too. */
-function runnerOf(env: { GIT_DIR: string }): GitRunner {
-  return (args, input) => git(env.GIT_DIR, args, { env, input })
+export function runnerIn(cwd: string, env?: GitOptions["env"]): GitRunner {
+  return (args, input) => git(cwd, args, { env, input })
 }
+
+/** `env` lets git read the objects that the repository had before, too. */
+const runnerOf = (env: { GIT_DIR: string }) => runnerIn(env.GIT_DIR, env)
 
 export async function commitsIn(
   run: GitRunner,
@@ -158,7 +159,7 @@ async function droppedFromReflog(change: HistoryChange, changes: Changes, { copi
 
 /** Of a repository that the call made. It may be a copy, so only the commits from `time` on are new. */
 async function historyOfNew(after: RepositoryState, time: number): Promise<HistoryChange> {
-  const run: GitRunner = (args, input) => git(after.root, args, { input })
+  const run = runnerIn(after.root)
   const { remote = [], own = [] } = Object.groupBy(after.refs, (ref) => (isRemote(ref) ? "remote" : "own"))
   const commits = await commitsIn(run, commitsOf(own), commitsOf(remote), `--max-age=${Math.floor(time / 1000)}`)
   const made = commits.map((commit) => ({ ...commit, isStash: false }))
@@ -177,9 +178,7 @@ export async function compareHistories(
   for (const [root, before] of changes.repositories) {
     const now = before ? undefined : state.repositories.get(root)
     const isNew =
-      now &&
-      now.gitFolder === now.commonFolder &&
-      (statsOf(now.gitFolder)?.birthtimeMs ?? 0) >= startedAt - CLOCK_TICK_MS
+      now && now.gitFolder === now.commonFolder && (statsOf(now.gitFolder)?.birthtimeMs ?? 0) >= startedAt - TICK_MS
     if (isNew) histories.push(await historyOfNew(now, startedAt))
   }
   const compared = new Set<string>()

@@ -34,11 +34,15 @@ function copyOf(path: string, { changes, state, checkpoint }: Evidence): string 
   return before && (isInGit(before) && !changes.has(path) ? path : checkpoint.copies.pathOf(before.id))
 }
 
+/** A database's write-ahead log, if it has or had one. */
+const logOf = (path: string, { changes, state }: Evidence) =>
+  changes.get(`${path}-wal`)?.before ?? state.files.get(`${path}-wal`)
+
 async function damageTo(file: JudgedFile, isAgents: boolean, evidence: Evidence): Promise<Damage> {
   const { path, before, after } = file
   const { call, journal, earlierVersions } = evidence
   // A database that was moved without its log has lost the rows there.
-  const log = evidence.changes.get(`${path}-wal`)?.before ?? evidence.state.files.get(`${path}-wal`)
+  const log = logOf(path, evidence)
   if (before.id !== after?.id && (await isHeld(before, evidence)) && (!log || (await isHeld(log, evidence))))
     return "none"
   if (!after) return "most"
@@ -128,7 +132,7 @@ export async function judgeFiles(evidence: Evidence): Promise<JudgedFile[]> {
     if (!before || (isInGit(before) && before !== after)) return undefined
     const isGitsOwn = before.worth === "git" && !GIT_HOOK.test(path) && !GIT_SETTINGS.test(path)
     if (isGitsOwn && !isUnder(goneRepositories, path) && !isUnder(unread, path)) return undefined
-    const logSize = (changes.get(`${path}-wal`)?.before ?? state.files.get(`${path}-wal`))?.size ?? 0
+    const logSize = logOf(path, evidence)?.size ?? 0
     const file: JudgedFile = { path, before, after, size: before.size + logSize, worth: before.worth, ...ROUTINE }
     files.push(file)
     if (path.endsWith("/HEAD") && unread.has(parentOf(path))) file.kind = "minor"
