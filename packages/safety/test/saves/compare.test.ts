@@ -199,6 +199,22 @@ test("a file that some program of the user's keeps rewriting is announced once a
   expect(notices).toHaveLength(1)
 })
 
+test("a large file's version is kept if it lost something, however routine, and not if it only grew", async () => {
+  const fill = (word) => `seq -f '${word} %g' 100000 > state.json`
+  const { script, saves, sh } = project(fill("first1"))
+  await script("echo more >> state.json")
+  expect(await saves("--all")).toEqual([])
+  for (const word of ["second", "third3", "fourth"]) {
+    sh(fill(word))
+    await script(":")
+  }
+  await script(fill("seeded"))
+  expect((await saves("--all")).at(-1)).toMatchObject({
+    command: "./unreadable",
+    summary: "1 file, 1.3 MB: state.json",
+  })
+})
+
 test("work that the agent first copied or split up is not announced, and `last` undoes a real loss before that", async () => {
   const { script, command, sh } = project(`${LONG} && echo mine > draft.txt`)
   await script("rm draft.txt")

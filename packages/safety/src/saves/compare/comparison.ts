@@ -29,6 +29,8 @@ export const ROUTINE: Verdict = { kind: "version" }
 export interface JudgedFile extends FileChange, NamedFile, Verdict {
   before: FileState
   rowsAfter?: string
+  /** All that it held is still there, or somewhere else. */
+  lostNothing?: boolean
 }
 
 /** What a call's changes are judged by. */

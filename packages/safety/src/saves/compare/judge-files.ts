@@ -89,6 +89,7 @@ async function judgeFile(file: JudgedFile, evidence: Evidence): Promise<Verdict>
       : (before.worth === "minor" || isUnder(call.temporary, path)) && !journal.isDisplaced(before.id)
   if (isAgents && isMinor) return ROUTINE
   const damage = await damageTo(file, isAgents, evidence).catch((): Damage => "some") // it cannot be read now
+  file.lostNothing = damage === "none"
   if (damage === "none" || (isAgents && damage === "some")) return ROUTINE
   if (isAgents) return { kind: "agent" }
   if (isMinor) return before.worth !== "git" || damage === "most" || call.named.has(path) ? { kind: "minor" } : ROUTINE
@@ -138,6 +139,8 @@ export async function judgeFiles(evidence: Evidence): Promise<JudgedFile[]> {
     if (path.endsWith("/HEAD") && unread.has(parentOf(path))) file.kind = "minor"
     const database = databaseOf(path)
     const isLog = database !== path && (changes.has(database) || state.files.has(database))
+    // What a log lost counts as its database's.
+    file.lostNothing = isLog
     // A `.git` file only points to a worktree's records.
     if (isGitsOwn || isLog || path.endsWith("/.git")) return undefined
     return judgeFile(file, evidence).then((verdict) => Object.assign(file, verdict))

@@ -136,8 +136,8 @@ export async function saveComparison(
   const unkept = new Set<Verdict>()
   const verdicts: Verdict[] = [...refs.values(), ...staged.values()]
   await new Pacer().each(files, (file) => {
-    const { path, kind, worth, before, after } = file
-    const isCostly = after !== undefined && before.size > LARGEST_ROUTINE
+    const { path, kind, worth, before, after, lostNothing } = file
+    const isCostly = lostNothing && after !== undefined && before.size > LARGEST_ROUTINE
     const isNoise = kind === "version" && (worth === "minor" || isCostly || checkpoint.copies.isOnlyLinked(path))
     if (!isKept(file, comparison)) unkept.add(file)
     else if (!isNoise && !isUnder(call.shredded, path)) verdicts.push(file)
