@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { bash, call, onBothHosts, sharedServer, stageOf, until } from "../support/real-hosts.ts"
+import { bash, call, lastingUntilSaved, onBothHosts, sharedServer, stageOf, until } from "../support/real-hosts.ts"
 import { afterTurn, PROBE, recordsOf } from "./probe/records.ts"
 
 const task = call("task", { subagent_type: "general", description: "Look", prompt: "Look around." })
@@ -55,7 +55,8 @@ onBothHosts((host) => {
   })
 
   test("a shell result tells its exit code, a time-out, and where the whole output is", async () => {
-    const { of } = await play([bash("exit 3"), bash("sleep 30", { timeout: 100 }), bash("seq 5000")])
+    const count = bash(lastingUntilSaved(host, "seq 20000", "20000"))
+    const { of } = await play([bash("exit 3"), bash("sleep 30", { timeout: 100 }), count])
     const [failed, slow, long] = of("after")
     expect(failed).toMatchObject({ tool: "bash", args: { command: "exit 3" }, exit: 3 })
     expect([slow.cutShort, slow.exit]).toEqual(["timeout", undefined])

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import { readFileSync, statSync, utimesSync } from "node:fs"
 import { join } from "node:path"
 import { bodyOf, githubToken, masksIn, privateKey, random } from "../secrets/fake-secrets.ts"
-import { bash, call, onBothHosts, sharedServer, stageOf, until } from "../support/real-hosts.ts"
+import { bash, call, lastingUntilSaved, onBothHosts, sharedServer, stageOf, until } from "../support/real-hosts.ts"
 
 const PASSWORD = "plum!Tree-42"
 const FROM_ENVIRONMENT = random(20, "environment")
@@ -107,7 +107,7 @@ onBothHosts((host) => {
   })
 
   test("an early error in 50,000 lines reaches the model, masked, with the tail and the path", async () => {
-    const seen = await turn([bash("sh build.sh")])
+    const seen = await turn([bash(lastingUntilSaved(host, "sh build.sh", "linking unit 43000"))])
     const [output] = seen.results
     expect(output).toMatch(
       /^compiling unit 1\n.*unit 7000\nerror: rejected \[masked.*main\.go:3:2.*linking unit 43000\n/s,

@@ -23,6 +23,12 @@ export function onBothHosts(body) {
   for (const host of [OPENCODE_1, OPENCODE_2]) describe(host.name, () => body(host))
 }
 
+/** OpenCode 1 stops reading when a command ends, so one that prints over 50 KiB must last until its last line is saved. */
+export const lastingUntilSaved = (host, command, lastLine) =>
+  host.major === 1
+    ? `${command}; until grep -rqsx '${lastLine}' ~/.local/share/opencode/tool-output; do sleep 0.02; done`
+    : command
+
 /** A host lives for seconds here, too short for its optimising compilers to earn the processor time they take. */
 const QUICK_START = { BUN_JSC_useDFGJIT: "0" }
 
