@@ -12,7 +12,6 @@ programs:
       # To git grep, -h hides file names.
       branch|checkout|clean|gc|mv|prune|push|reflog|reset|restore|rm|stash|switch|tag|update-ref|worktree:
         { harmless: [-h] }
-      rm|clean|checkout|restore: { extractor: git-paths }
       credential|credential-store|credential-cache|credential-osxkeychain|credential-manager:
         { subcommands: { fill|get: { extractor: token } } }
       reset: { switches: [--hard, --merge, --soft, --mixed, --keep], values: [--pathspec-from-file] }
@@ -40,7 +39,7 @@ programs:
         aliases: { -d: --delete, -n: --dry-run, -o: --push-option }
         values: [--push-option, --repo]
         switches: [--mirror, --prune, --force-with-lease, --force-if-includes, --follow-tags, -u]
-      stash: { aliases: { -m: --message }, values: [--message] }
+      stash: { aliases: { -m: --message }, values: [--message, --pathspec-from-file] }
       commit|tag|merge|notes: { aliases: { -m: --message, -C: -C, -c: -c }, values: [--message] }
       commit: { aliases: { -n: --no-verify } }
       tag: { aliases: { -d: --delete } }

@@ -8,7 +8,11 @@ import { scratchFolder, writeConfig, writeFiles } from "../support/scratch.ts"
 
 function gateWith(user, project = undefined) {
   const files = { "keep/prod.db": "", "keep/a.txt": "", "src/a.ts": "", "real/a.md": "", "app/(auth)/page.tsx": "" }
-  const directory = scratchFolder({ ...files, ...(project && { ".sffmc/rules.yaml": project }) })
+  const directory = scratchFolder({
+    ...files,
+    "lists/old.txt": "src/a.ts\r\nkeep/a.txt\r\n",
+    ...(project && { ".sffmc/rules.yaml": project }),
+  })
   symlinkSync("real", join(directory, "data"))
   symlinkSync(scratchFolder({ "b.md": "" }), join(directory, "elsewhere"))
   if (user !== undefined) writeConfig("rules", user)
@@ -60,6 +64,12 @@ test.each([
       "git rm ':(glob)keep/**'",
       "git ls-files keep | xargs git rm",
       "git clean -fd keep",
+      "git rm --pathspec-from-file=lists/old.txt",
+      "echo keep/a.txt > list && git rm --pathspec-from-file list",
+      "git ls-files keep | git rm --pathspec-from-file=-",
+      "git --git-dir=.git --work-tree=. rm keep/a.txt",
+      "GIT_DIR=.git git mv keep/a.txt src",
+      "cd src && git --work-tree=../keep rm a.txt",
     ],
     [
       "git rm --cached keep/a.txt",
@@ -67,12 +77,26 @@ test.each([
       "git rm src/a.ts",
       "git rm $(git ls-files src)",
       "git mv src/a.ts keep",
+      "echo src/a.ts | git rm --pathspec-from-file=-",
+      "cd src && git --work-tree=.. rm a.ts",
     ],
   ],
   [
     "{ files: { operation: write, path: 'keep/**' } }",
-    ["git checkout v1 -- keep", "git restore keep/a.txt", "sqlite3 keep/prod.db 'DROP TABLE a'"],
-    ["git checkout main", "git restore --staged keep", "sqlite3 keep/prod.db 'SELECT 1'"],
+    [
+      "git checkout v1 -- keep",
+      "git restore keep/a.txt",
+      "git stash push -m wip keep",
+      "git stash -- keep",
+      "sqlite3 keep/prod.db 'DROP TABLE a'",
+    ],
+    [
+      "git checkout main",
+      "git restore --staged keep",
+      "git stash push -m keep src",
+      "git stash save keep",
+      "sqlite3 keep/prod.db 'SELECT 1'",
+    ],
   ],
   ["{ program: npm, subcommand: install }", ["npm i left-pad", "npm add left-pad"], ["npm init"]],
   ["{ program: npm, subcommand: i }", ["npm i left-pad"], ["npm init"]],

@@ -2,7 +2,6 @@ import type { LocalExtractor } from "../analysis/look-into.ts"
 import * as administration from "./administration.ts"
 import * as containers from "./containers.ts"
 import * as django from "./django.ts"
-import * as gitPaths from "./git-paths.ts"
 import * as http from "./http/clients.ts"
 import * as lines from "./lines.ts"
 import * as mongo from "./mongo/shell.ts"
@@ -30,7 +29,6 @@ export const SERVICE_EXTRACTORS: Record<string, LocalExtractor> = {
   lines: lines.lines,
   transfer: lines.transfer,
   verbs: verbs.verbs,
-  "git-paths": gitPaths.gitPaths,
   "create-package": scaffolders.createPackage,
   scaffold: scaffolders.scaffold,
   kill: administration.kill,

@@ -1,8 +1,9 @@
 import { isKnown, UNKNOWN } from "../../../shell/unknown.ts"
 import type { Emitter } from "../../analysis/emitter.ts"
 import type { LocalExtractor } from "../../analysis/look-into.ts"
-import { nameOf } from "../../paths/spelling.ts"
+import { isInside, nameOf } from "../../paths/spelling.ts"
 import type { Invocation } from "../../types.ts"
+import { notePathspecs } from "./git-paths.ts"
 
 /** A setting that the command line itself gives, with a flag or in the environment. */
 function settingOf(name: string, { flags, env }: Invocation): string | undefined {
@@ -60,18 +61,21 @@ export const git: LocalExtractor = (invocation, emit) => {
   const { argv, operands, flags, env } = invocation
   const [command = ""] = operands
   for (const folder of flags.get("--chdir") ?? []) emit.enter(folder)
-  if (flags.has("--git-dir") || flags.has("--work-tree") || env.has("GIT_DIR") || env.has("GIT_WORK_TREE"))
-    emit.enter(UNKNOWN)
+  const workTree = flags.get("--work-tree")?.at(-1) ?? env.get("GIT_WORK_TREE")
+  if (workTree && !isInside(emit.resolve(workTree), emit.cwd)) emit.enter(workTree)
+  if (command === "checkout" && checksOutPaths(invocation, emit)) emit.addFact("names-files")
+  if (command === "mv") emit.argv(["mv", flags.has("--force") ? "-f" : "-n", "--", ...operands.slice(1)])
+  notePathspecs(invocation, emit)
+  // The folder no longer tells which repository is meant.
+  if (workTree !== undefined || flags.has("--git-dir") || env.has("GIT_DIR")) emit.enter(UNKNOWN)
   const ssh = env.get("GIT_SSH_COMMAND") ?? settingOf("core.sshCommand", invocation)
   if (ssh) emit.shell(ssh)
   const alias = settingOf(`alias.${command}`, invocation)
   if (alias) runAlias(alias, argv.slice(argv.indexOf(command) + 1), emit)
-  if (command === "checkout" && checksOutPaths(invocation, emit)) emit.addFact("names-files")
   if (command === "rev-parse" && flags.has("--show-toplevel")) emit.output = emit.topLevel
   if (command === "submodule" && operands[1] === "foreach") emit.enter(UNKNOWN)
   const folder = newFolderOf(operands)
   if (folder) emit.analysis.changes.noteFolder(emit.resolve(folder))
-  if (command === "mv") emit.argv(["mv", flags.has("--force") ? "-f" : "-n", "--", ...operands.slice(1)])
   addReads(invocation, emit)
   addGuardEdits(invocation, emit)
 }
