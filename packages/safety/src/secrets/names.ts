@@ -67,7 +67,7 @@ export const HOLDS_LOGINS = /user|account|client|login|admin|credential|secret|t
 
 /** Labels what is random and no secret. */
 const OPEN_LABEL =
-  /(?:^|_)(?:[gu]?u?id|kid|oid|sub|commit|rev(?:ision)?|etag|checksum|integrity|md5|nonce|cursor|serial|trace|request|image|container|pod|build|job|run|tx|public|pub|by)$/
+  /(?:^|_)(?:[gu]?u?id|kid|oid|sub|commit|rev(?:ision)?|etag|checksum|integrity|md5|h1|nonce|cursor|serial|trace|request|image|container|pod|build|job|run|tx|public|pub|by)$/
 export const namesNoSecret = (name: string) => isOpen(snakeCase(name)) || OPEN_LABEL.test(snakeCase(name))
 
 /** Most likely an error's code or message, as with `INVALID_TOKEN`. */

@@ -55,11 +55,16 @@ const ABBREVIATIONS =
 export const readsAsName = (value: string) =>
   !looksRandom(value) || (value.length < 64 && ABBREVIATIONS.test(value) && randomness(value) < 20)
 
+/** A cipher or a kind of key, which a variable such as `SSH_KEY` may name. */
+const ALGORITHM =
+  /^(?:id_)?(?:aes|x?chacha|rsa|ecdsa|(?:ed|x|curve)(?=25519)|secp|sha|[hre]s)[-_]?(?:20|128|192|256|384|512|2048|4096|25519)(?:[-_]?(?:gcm|cbc|ctr|poly1305|[kr]1|sk))?$/i
+
 /** Reads as an identifier, a word, a host or a route, so any text may hold it without giving a secret away. */
 export function isOrdinary(value: string, kind: NameKind | undefined): boolean {
   if (value.length < 6 || /^[\d.]{1,9}$/.test(value) || isTextbook(value)) return true
   // As in `auth0UserId` and `user:profile:v2`.
   const name = /:|[a-z\d][A-Z][a-z]/.test(value) ? withoutTerms(value) : value
+  if (ALGORITHM.test(value)) return true
   if (!/^[\w ./:@,-]+$/.test(value) || !readsAsName(name)) return false
   if (isLocation(value)) return true
   return kind === "password" ? !/[\d@]/.test(name) && !isPassphrase(value) : !/\d{4}/.test(value)
@@ -86,9 +91,9 @@ export const isPlainlyReal = (value: string) =>
 const SHORTEST: Record<NameKind, number> = { password: 6, key: 8, id: 16 }
 /** Only this much of a value is judged. */
 const SAMPLE = 256
-/** A regular expression, a format, an option, a PowerShell command, a version, a size, a time, a pod, an advisory, an error code, a list of checks or an encrypted value. */
+/** A regular expression, a format, an option, a PowerShell command, a version, a size, a time, a pod, an advisory, an error code, a list of checks, an address on a blockchain or an encrypted value. */
 const NOTATION =
-  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|\{\d+,\d*\}|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^(?:Read|Get|New|Convert(?:To|From)|Import)-[A-Z][A-Za-z]+(?: -|$)|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^\d+-(?:byte|bit|digit|char)[a-z]*$|\benv\.[A-Z]|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
+  /\\[dswux]|^\w+#[a-z]+[A-Z][a-z]+$|\[\^?\w-\w|a-z|A-Z|\{\d+,\d*\}|%[YH][-:]%|\{[a-z_]+[!:]\w+\}|\{\w*\}$|[/:_-]\{\w*\}|(?:^|[^A-Za-z\d]|^[a-z]+)%[sd]\b|^--[a-z]{2}|^(?:Read|Get|New|Convert(?:To|From)|Import)-[A-Z][A-Za-z]+(?: -|$)|^[\^~<>=v]*\d+\.\d+(?:m?s)?\b|^[a-z_]+\|[a-z_]+[|:]|^\d{4}-\d\d-\d\d|-[\da-f]{8,10}-[a-z\d]{5}$|^(?:ENC[[(]|[au]rn:|sha\d+[:-]|\$[a-z]+[A-Z][a-z]+$)|^\d+-(?:byte|bit|digit|char)[a-z]*$|\benv\.[A-Z]|^(?:GHSA|CVE)-|^(?:ERR|ERROR|AUTH)_[A-Z\d_]+$|\*{4}|\.{3}|^0x[\da-fA-F]{40}$|^-?(?:0[xXb]|GPIO)(?:[\da-fA-F]{1,16}|f+)[nuUlL]{0,3}$/
 /** How the tokens in the standards and manuals for OAuth, HTTP, Telegram and Azure's emulator start, which their libraries quote. */
 const PUBLISHED =
   /^(?:2YotnFZFEj|tGzv3JOkF0|mF_9\.B5f|czZCaGRSa3|h480djs93h|0685bd9184|ad180jjd73|9djdj82h48|kkk9d7dh3k|SlAV32hkKG|45ghiukldj|QWxhZGRpbj|298zf09hf0|dpf43f3p2l|nnch734d00|YWxhZGRpbj|Eby8vdM02x|(?:123456:)?ABC-DEF1234)/

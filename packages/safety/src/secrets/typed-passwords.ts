@@ -60,6 +60,7 @@ const SETTINGS = [
   String.raw`(?:password\d?|passwd|passphrase|pwd|_pass|_auth|secret|token|(?:api|access|secret)[_-]?key)(?:=|\\?["']?\s?(?::=?|=) ?${QUOTE})`,
   String.raw`\s--?(?:[\w.-]{0,30}(?:password|passwd|token|secret|(?:api|access)-?key)\d?|pass?|pwd?)[= ]`,
   String.raw`\b(?:conn(?:ect)?|sql) \w+/(?=\S+@)|\.logon \S{1,200},|\buser add \w+:|\bconnect to \w+ user \w+ using |\bcrypt\(${QUOTE}|\bsecret ${QUOTE}|set-initial-password `,
+  String.raw`\bsp_addlogin N?\\*'[^']{1,128}', ?N?${QUOTE}`,
   String.raw`${ASKS_FOR_PASSWORD}[^|;&\n<]{0,200}<<< ?`,
   "(?:requirepass|masterauth) |pragma (?:re)?key ?= ?",
   // Any other client: what follows the user's name, unless it is a port or a path.

@@ -327,6 +327,9 @@ test("code, references, settings and ids stay", async () => {
     API_KEY=your-api-key-here
     PASSWORD_FILE=/run/secrets/db2
     PASSWORD_HASHER=pbkdf2_sha256
+    {"password": "パスワードは必須です", "newPassword": "새 비밀번호 입력"}
+    example.org/cloud/credentials v1.4.2 h1:Zk3uQ9vTx0LwB7mYc2RdE5hNp8aGs1JfUo6iKq4XyVw=
+    {"token": "0x7c3fA91b0D24e6E58a1B9cF47d02a6e3B5d8C1f9"}
     PWD=/home/ada/app2
     secret: projects/123/secrets/db/versions/2
     secretName: tls-cert-2031

@@ -189,6 +189,8 @@ describe(".env values", () => {
       TOKEN_SERVER: "localhost:3000",
       PASSWORD_HASHER: "argon2",
       KEY_CIPHER: "aes-256-gcm",
+      ENCRYPTION_KEY: "aes-128-cbc",
+      SSH_KEY: "id_ed25519",
       TOKEN_ISSUER: "login.acme-corp.com",
       PASSWORD_RESET: "account/reset-password",
       JWT_SECRET: "development-secret",

@@ -53,6 +53,7 @@ test.each([
   `db.changeUserPassword("a", "§")`,
   "sqlcmd -U sa -P § -Z §",
   "exec sp_password '§', '§'",
+  "exec sp_addlogin 'ada', '§'",
   "ALTER USER a IDENTIFIED BY '§' REPLACE '§'",
   "ALTER CURRENT USER SET PASSWORD FROM '§' TO '§'",
   "update users set password = crypt('§', gen_salt('bf'))",

@@ -56,6 +56,8 @@ export function isChosenPassword(name: string, value: string, isVariable: boolea
   if (snake.includes(parts.join("_") || value)) return false
   const usual = parts.filter((word) => USUAL_WORD.test(word)).length
   if (isVariable) return usual === 0 || usual < parts.filter((word) => !snake.includes(word)).length
+  // A label in a script that has no capitals, as in a file of translations.
+  if (/^[\p{Lo}\p{Lm} ]+$/u.test(value)) return false
   if (usual > (parts.length > 2 && !value.includes(" ") ? 1 : 0) || (LABEL.test(value) && !SERVICE.test(snake)))
     return false
   if (/\d!|\d{4}|^(?:super|very|top)_?[a-z]/i.test(value)) return true
