@@ -39,9 +39,9 @@ export function withoutInlineCode(line: string): string {
   return prose + line.slice(prose.length)
 }
 
-/** A short quotation. A quote mark inside a word, as in `it's`, opens none. */
+/** A short quotation. A quote mark inside a word, as in `it's`, opens none. Bold type or a table's cell can quote a token too. */
 const QUOTATION =
-  /(?<![\p{L}\d])(?:"[^"\n]{1,80}"|'[^'\n]{1,80}'|[“„][^“”„\n]{1,80}[”“]|‘[^‘’\n]{1,80}’)(?![\p{L}\d])|«[^«»\n]{1,80}»|「[^「」\n]{1,80}」/gu
+  /(?<![\p{L}\d])(?:"[^"\n]{1,80}"|'[^'\n]{1,80}'|[“„][^“”„\n]{1,80}[”“]|‘[^‘’\n]{1,80}’)(?![\p{L}\d])|«[^«»\n]{1,80}»|「[^「」\n]{1,80}」|(?<!\S)\*\*<[^\s*]{1,40}>\*\*|(?<=\| )<\S{1,40}>(?= +\|)/gu
 
 /** The text with its quotations blanked out, at the same length. */
 export const withoutQuotations = (text: string) => text.replace(QUOTATION, (quoted) => FILLER.repeat(quoted.length))

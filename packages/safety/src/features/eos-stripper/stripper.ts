@@ -6,8 +6,8 @@ import { CLOSER_OF, THINKING_TAGS, type Tokens } from "./tokens.ts"
 
 /** Beyond this, the rest of the line is waited for rather than looked at again with each chunk. */
 const LONGEST_HELD = 200
-/** No reply ends in such a word, so a token after it belongs to the sentence. */
-const UNFINISHED_SENTENCE = /\s(?:with|by|the|an|of|and|or) $/
+/** No reply ends in such a word, or in the middle of a sentence about tokens, so a token there belongs to the sentence. */
+const UNFINISHED_SENTENCE = /(?:\s(?:with|by|the|an|of|and|or)|(?:[Tt]oken|marker)[^.!?<[]{0,60}) $/
 
 export class Stripper implements TextStream {
   private removed = 0
@@ -123,7 +123,7 @@ export class Stripper implements TextStream {
     for (const { 0: token, index } of prose.matchAll(this.tokens.atEnd)) {
       if (prose.slice(end, index).trim()) start = undefined
       end = index + token.length
-      const isSpokenOf = UNFINISHED_SENTENCE.test(prose.slice(Math.max(0, index - 8), index))
+      const isSpokenOf = UNFINISHED_SENTENCE.test(prose.slice(Math.max(0, index - 80), index))
       start = this.isMarkup(token) || isSpokenOf ? undefined : (start ?? index)
     }
     return start === undefined || prose.slice(end).trim() ? prose.length : start

@@ -17,13 +17,13 @@ const ROW_CHANGE = code(String.raw`(\n|CSI\d{0,4}[ABEF])`)
 const MOVES_UP = code(String.raw`CSI\d{0,4}[AF]`)
 const ERASES_ROW = code("CSI2K")
 /** A spinner's last frame, or the first strike of a letter that is printed twice to look bold or underlined. */
-const STRUCK_OVER = /[|/\\_-][\b]|([^\b])[\b](?=\1)/g
+const STRUCK_OVER = /(?<![\p{L}\d:])[|/\\-][\b]|_[\b]|([^\b])[\b](?=\1)/gu
 
 /** A percentage, a fraction, a bar, a spinner, a size, or times as in curl's meter. */
 const PROGRESS =
-  /\d ?%|(?<![\d/])(?!0\d)\d{1,9} ?\/ ?\d{1,9}(?![\d/])|[#=█-▏━]{3}|[⠀-⣿]|\d ?[kKMG]i?B\b|\d:\d\d:\d\d$|:[\d-]{2} {1,2}[\d-]{1,2}:[\d-]{2}:/
-/** A comma between thousands does not count. */
-const ROW_OF_DATA = /\t|;\S|,(?!(?<=\d,)\d{3})\S/
+  /\d ?%|(?<![\d/.])(?!0\d)\d{1,9} ?\/ ?\d{1,9}(?![\d/])|[#=█-▏━]{3}|[⠀-⣿]|\d ?[kKMG]i?B\b|\d:\d\d:\d\d$|:[\d-]{2} {1,2}[\d-]{1,2}:[\d-]{2}:/
+/** Separated values, or a date. A comma between thousands does not count. */
+const ROW_OF_DATA = /\d{4}-\d\d-\d\d|\t|;\S|,(?!(?<=\d,)\d{3})\S/
 /** Shows a carriage return that is part of the data, such as one from a file with Windows line ends. */
 const VISIBLE_RETURN = "␍"
 
@@ -41,9 +41,18 @@ function labelOf(text: string): string {
   return words.replace(/\P{L}/gu, "") + number || (WORD_AFTER.exec(text)?.[1] ?? "")
 }
 
+const BAR = /[#=█-▏━]{3}|[⠀-⣿]/
+const wordsOf = (text: string) => new Set(text.match(/\p{L}{3,}(?<!iB)/gu))
+
+/** A meter may gain or lose a word, such as `done`. With no bar, one word in place of another is news. */
+function saysOtherwise(last: string, next: string): boolean {
+  const [before, after] = [wordsOf(last), wordsOf(next)]
+  return !BAR.test(next) && !before.isSubsetOf(after) && !after.isSubsetOf(before)
+}
+
 /** `disk 40%` and then `memory 80%` are two facts, so the label must stay the same. */
 const isNextState = (last: string, next: string) =>
-  isProgress(last) && isProgress(next) && labelOf(last) === labelOf(next)
+  isProgress(last) && isProgress(next) && labelOf(last) === labelOf(next) && !saysOtherwise(last, next)
 
 export function lineOnScreen(line: string): string {
   if (!hasTerminalCodes(line)) return line

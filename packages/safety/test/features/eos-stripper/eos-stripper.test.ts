@@ -156,6 +156,9 @@ test.each([
   "Finit par «<|im_end|>».",
   "以「<|im_end|>」结束",
   "Each sequence ends with [EOS]",
+  "Its stop token is called </s>",
+  "Stop at **<|im_end|>** there.",
+  "| Llama | <|eot_id|> |",
 ])("a token that is spoken of stays: %j", async (reply) =>
   expect(await completed(harness([eosStripper]), reply)).toBe(reply),
 )

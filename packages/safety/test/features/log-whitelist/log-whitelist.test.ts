@@ -27,6 +27,11 @@ describe("by default", () => {
     ["10%\rerror: disk full\r20%\n", "10%␍error: disk full␍20%\n"],
     ["error: no disk\n\x1b[1A1%\n\x1b[1A2%\n", "error: no disk\n2%\n[1 redrawn line left out]\n"],
     ["disk 40%\rmemory 80%\n", "disk 40%␍memory 80%\n"],
+    ["10.1.0.0/16\r10.2.0.0/16\n", "10.1.0.0/16␍10.2.0.0/16\n"],
+    ["2031-03-01 10:00:00\r2031-03-02 11:00:00\n", "2031-03-01 10:00:00␍2031-03-02 11:00:00\n"],
+    ["Tax 7% on food\rTax 19% on wine\n", "Tax 7% on food␍Tax 19% on wine\n"],
+    ["Counting: 50% (1/2)\rCounting: 100% (2/2), done.\n", "Counting: 100% (2/2), done. [1 redraw left out]\n"],
+    ["D:\\\bin\n", "D:\\\bin\n"],
     ["5 MB a.txt\r7 MB b.txt\n", "5 MB a.txt␍7 MB b.txt\n"],
     ["  32,768 0% 1kB/s\r  4,292,608 71% 3MB/s\n", "  4,292,608 71% 3MB/s [1 redraw left out]\n"],
     [
