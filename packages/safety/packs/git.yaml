@@ -38,10 +38,11 @@ programs:
       push:
         aliases: { -d: --delete, -n: --dry-run, -o: --push-option }
         values: [--push-option, --repo]
-        switches: [--mirror, --prune, --force-with-lease, --force-if-includes, --follow-tags, -u]
+        switches: [--mirror, --prune, --force-with-lease, --force-if-includes, --follow-tags, --no-verify, -u]
       stash: { aliases: { -m: --message }, values: [--message, --pathspec-from-file] }
       commit|tag|merge|notes: { aliases: { -m: --message, -C: -C, -c: -c }, values: [--message] }
-      commit: { aliases: { -n: --no-verify } }
+      commit: { aliases: { -n: --no-verify, -a: --all }, switches: [--amend] }
+      add: { aliases: { -A: --all } }
       tag: { aliases: { -d: --delete } }
       log|diff|show|blame|grep|ls-files: { aliases: { -C: -C, -c: -c }, values: [-S, -G, --grep] }
       clone: { values: [-b, --branch, --depth, -o, --origin, --filter, --reference] }

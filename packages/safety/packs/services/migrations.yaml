@@ -63,6 +63,9 @@ programs:
   make: { names: [gmake], values: [-C, -f, -I, -o, -W], harmless: [-n, --dry-run, --just-print, --recon] }
   # They take several targets, so `make help destroy` does more than help.
   make|just|task: { help: [--help] }
+  # After a recipe's name, a flag is that recipe's argument.
+  just: { leading_flags: true, values: [-f, --justfile, -d, --working-directory], harmless: [-n, --dry-run] }
+  task: { values: [-t, --taskfile, -d, --dir], harmless: [-n, --dry] }
 
 rules:
   - id: migrations.reset
@@ -203,12 +206,20 @@ rules:
         subcommand:
           - run|run-script|task db*reset|db*drop|db*wipe|db*nuke|db*fresh|reset*db|drop*db|prisma*reset|migrat*reset|migrat*fresh
           - "** schema:drop|migration:revert"
-          - run|run-script|task destroy|destroy:*|*:destroy
+          - run|run-script|task destroy|destroy:*|*:destroy|*:db*reset|*:db*drop
           - db*reset|db*drop|db*wipe|db*nuke|db*fresh|reset*db|drop*db|prisma*reset|migrat*reset|migrat*fresh
         except: "** *test*"
       - program: [make, just, task]
         subcommand: "** db*reset|db*drop|db*wipe|reset*db|drop*db|wipe*db|destroy|destroy-*|*-destroy|nuke"
         except: "** *test*"
     examples:
-      match: ["npm run db:reset", "pnpm db:drop", make destroy]
-      pass: ["npm run db:migrate", "npm run db:test:reset", make clean, npm install db-reset]
+      match: ["npm run db:reset", "pnpm db:drop", make destroy, just db-reset --dry-run, "nx run api:db-reset"]
+      pass:
+        [
+          "npm run db:migrate",
+          "npm run db:test:reset",
+          make clean,
+          npm install db-reset,
+          just -n db-reset,
+          "task db:reset --dry",
+        ]

@@ -131,7 +131,7 @@ programs:
       ]
     harmless: [--dry-run, --list-only]
     extractor: copy
-  scp: { aliases: { -r: --recursive }, values: [-P, -i, -o, -F, -J, -l, -c, -S], extractor: copy }
+  scp: { names: [pscp], aliases: { -r: --recursive }, values: [-P, -i, -o, -F, -J, -l, -c, -S], extractor: copy }
   dd|dcfldd: { extractor: dd }
   tee: { aliases: { -a: --append }, extractor: tee }
   sponge: { files: write }
@@ -149,7 +149,7 @@ programs:
   unzip: { file_flags: { -d: append } }
   patch: { values: [-p, -i, -d, -o, -r, -F], harmless: [--dry-run], extractor: patch }
   curl:
-    aliases: { -o: --output, -T: --upload-file }
+    aliases: { -o: --output, -T: --upload-file, -k: --insecure }
     file_flags: { --output: write, --upload-file: read }
     extractor: upload
   wget: { file_flags: { -O: write, --output-document: write, --post-file: read, --body-file: read } }

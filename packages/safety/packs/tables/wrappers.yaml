@@ -69,6 +69,7 @@ programs:
 
   npx|bunx|pnpx: { aliases: { -c: --call }, values: [-p, --package], wraps: { flag: --call, skip: 0 } }
   npm:
+    aliases: { -g: --global }
     values: [--prefix, -w, --workspace]
     subcommands:
       exec|x: { aliases: { -c: --call }, values: [--package], wraps: { flag: --call, skip: 0, chdir: --prefix } }

@@ -16,6 +16,8 @@ const NEARBY = 30
 const bringsFiles = ({ program, effects }: Invocation) =>
   /mount|fuse|fs$|^rclone$/.test(program) || effects.some(({ operation }) => operation === "move")
 
+const isAt = (folder: string) => (effect: FileEffect) => within(folder, effect.path ?? "") !== undefined
+
 function isExpected(effect: FileEffect, at: number, invocations: readonly Invocation[], setting: RuleSetting): boolean {
   const { operation, path = "", glob, recursive, class: kind } = effect
   const { project, home } = setting
@@ -30,7 +32,8 @@ function isExpected(effect: FileEffect, at: number, invocations: readonly Invoca
   if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
   if (isInert(effect, home)) return !holdsUsersData(effect, home)
   // Elsewhere, a folder that we may not look into or that is yet to be mounted makes every file seem missing.
-  if (within(home, path) === undefined || !isScratchName(nameOf(path))) return false
+  const isMadeHere = earlier.some(({ program, effects }) => program === "mkdir" && effects.some(isAt(path)))
+  if (within(home, path) === undefined || !(isMadeHere || isScratchName(nameOf(path)))) return false
   if (at >= NEARBY || earlier.some(bringsFiles)) return false
   if (kind === "dotfile") return deletesToolsFolder(effect, home)
   const remakes = ({ argv, program }: Invocation) =>

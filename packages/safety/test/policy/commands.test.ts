@@ -45,6 +45,18 @@ test.each([
   expect(action === "ask" && findings.every(({ clearable }) => clearable) ? "clearable" : action).toBe(expected)
 })
 
+test("a new file in a tool's folder asks if something runs it", () => {
+  const { verdict } = judgeOfProject()
+  const passed =
+    `.gadget/config.yaml .gadget/webhooks/seen.json .gadget/examples/demo.py .config/wezterm/colors/dusk.toml
+    .qwen/notes/a.md .local/share/nvim/spell/en.add`.split(/\s+/)
+  const stopped =
+    `.githooks/pre-push .git-hooks/pre-push .config/labwc/autostart .config/awesome/keys.lua .zfunc/_gadget
+    .config/ranger/ranger.py .ipython/profile_default/ipython_config.py .julia/config/startup.jl .config/gdb/gdbinit
+    .qwen/settings.json .bundle/config .local/share/nvim/site/plugin/a.lua`.split(/\s+/)
+  expect([...passed, ...stopped].filter((path) => verdict(`echo a > ~/${path}`) === "allow")).toEqual(passed)
+})
+
 test.each(["--password", "-p"])("a reason does not name the value of %s as a target", (flag) => {
   const { findings } = judgeOfProject().judge("bash", { command: `mongorestore ${flag} plum --drop dump` })
   expect(findings.map(({ reason }) => reason).join()).toMatch(/^(?!.*plum).*dump/)
@@ -57,6 +69,8 @@ test("a missing file asks only where the command takes it for granted", () => {
     "rm -rf ~/.gadget-test ~/.config/gadget-demo",
     "rm -rf ../trial && git clone . ../trial",
     "rm -r ~/trial 2>/dev/null",
+    "mkdir -p ~/.gadget/themes && echo a > ~/.gadget/themes/a.json && rm -rf ~/.gadget",
+    "cp README.md twin.db && sqlite3 twin.db 'DELETE FROM a'",
     "grep PORT .env.local 2>/dev/null",
     "sqlite3 new.db 'DROP TABLE IF EXISTS a; CREATE TABLE a (b)'",
     "cp .env.example .env.ci && sed -i s/80/81/ .env.ci && cat .env.ci",
@@ -71,6 +85,9 @@ test("a missing file asks only where the command takes it for granted", () => {
     "rm ~/.local/share/gadget/history.db",
     "rm ~/.config/gadget/gadget.toml",
     "find ~/.gadget -delete",
+    "mkdir -p ~/.gadget && mv README.md ~/.gadget && rm -rf ~/.gadget",
+    "mkdir -p ~/.gadget-b && rm -rf ~/.gadget",
+    "cp -s README.md twin.db && sqlite3 twin.db 'DELETE FROM a'",
     "rm ~/.gadget/sessions/*.jsonl",
     "sqlite3 new.db 'DROP TABLE IF EXISTS a'",
     "rm /mnt/unmounted/test.txt",

@@ -99,6 +99,9 @@ test.each([
     ],
   ],
   ["{ program: npm, subcommand: install }", ["npm i left-pad", "npm add left-pad"], ["npm init"]],
+  ["{ program: npm, flags: --global }", ["npm i -g left-pad"], ["npm i left-pad"]],
+  ["{ program: git, subcommand: add, flags: --all }", ["git add -A"], ["git add a"]],
+  ["{ program: git, flags: --no-verify }", ["git commit --no-verif", "git push --no-veri"], ["git commit --no-edit"]],
   ["{ program: npm, subcommand: i }", ["npm i left-pad"], ["npm init"]],
   ["{ program: mkfs }", ["mkfs.ext4 a.img"], ["mkfs.ext4 -n a.img"]],
   ["{ files: { operation: delete, path: '*.sql|*.db' } }", ["rm -r keep", "rm new.sql"], ["rm -r src"]],
@@ -122,13 +125,20 @@ describe("which rule wins", () => {
   test("the first that matches, for each program; an allow lifts a built-in rule only by its id", async () => {
     const { verdict } = gateWith(`rules:
       - { action: allow, match: { program: make, subcommand: test } }
-      - { id: git.force-push, action: allow, match: { program: git, subcommand: "push * me/* $" } }
+      - { id: git.force-push, action: allow, match: { program: git, subcommand: "push * me/* $", except: "** *:*" } }
       - { action: allow, match: { program: dropdb } }
       - { action: deny, match: { program: make } }`)
-    const calls = ["make test", "make test && make", "git push -f o me/a", "git push -f o main me/a", "dropdb shop"]
+    const calls = [
+      "make test",
+      "make test && make",
+      "git push -f o me/a",
+      "git push -f o main me/a",
+      "git push -f o me/a:main",
+      "dropdb shop",
+    ]
     const verdicts = []
     for (const call of calls) verdicts.push(await verdict(call))
-    expect(verdicts).toEqual(["allow", "deny", "allow", "ask", "ask"])
+    expect(verdicts).toEqual(["allow", "deny", "allow", "ask", "ask", "ask"])
   })
 
   test.each([

@@ -1,6 +1,16 @@
 // The agent may look at a secrets file that it has made, while no line of it can be a secret of the user's.
+import { once } from "../../platform/once.ts"
 import { SessionMap } from "../../platform/session-map.ts"
-import { type FileEffect, type Invocation, isSecret, realDisk, showsFiles, whyMayChange } from "../../policy/index.ts"
+import {
+  type FileEffect,
+  type Invocation,
+  isSecret,
+  nameOf,
+  realDisk,
+  resolveWord,
+  showsFiles,
+  whyMayChange,
+} from "../../policy/index.ts"
 import type { Exemption } from "./sparing.ts"
 
 const TEMPLATES = [".env.example", ".env.sample", ".env.template", ".env.dist"]
@@ -10,8 +20,14 @@ const PLAIN_SETTING =
 
 const linesOf = (text = "") => text.split("\n").flatMap((line) => line.trim() || [])
 
-const isAgentsWriting = ({ operation, exists, text, path, isRemote }: FileEffect) =>
-  !isRemote && (text || (!exists && operation !== "read" && path && isSecret(path, undefined)))
+const writesSecrets = ({ operation, text, path, isRemote }: FileEffect) =>
+  !isRemote && (text || (operation !== "read" && path && isSecret(path, undefined)))
+
+interface Typed {
+  lines: Set<string>
+  /** The words of the commands that edited the file, as in `sed -i s/old/new/`. */
+  words: Set<string>
+}
 
 /** What runs before it could put other lines there. */
 function followsChange(reader: Invocation, all: readonly Invocation[]): boolean {
@@ -21,12 +37,17 @@ function followsChange(reader: Invocation, all: readonly Invocation[]): boolean 
 }
 
 export function ownSecrets(): Exemption {
-  /** For each session, the files that it has made or written to, with the lines that it typed. */
-  const typed = new SessionMap<Map<string, Set<string>>>()
+  /** For each session, the files that it has made or written to, with what it typed. */
+  const typed = new SessionMap<Map<string, Typed>>()
 
-  function noteLines(sessionID: string, { path = "", text }: FileEffect): void {
+  function noteWriting(sessionID: string, { argv, cwd = "/" }: Invocation, effect: FileEffect): void {
+    const { path = "", text, exists, from = "" } = effect
     const files = typed.ensure(sessionID, () => new Map())
-    files.set(path, new Set([...(files.get(path) ?? []), ...linesOf(text)]))
+    if (exists && !text && !files.has(path)) return
+    const own = once(files, path, () => ({ lines: new Set(), words: new Set() }))
+    const copied = TEMPLATES.includes(nameOf(from)) ? realDisk.read(resolveWord(from, cwd)) : undefined
+    for (const line of linesOf(text ?? copied)) own.lines.add(line)
+    if (effect.operation === "edit") for (const word of argv.join(" ").split(/[\s/|#=]+/)) own.words.add(word)
   }
 
   function holdsNoSecret({ path = "", glob, isRemote, exists }: FileEffect, sessionID: string): boolean {
@@ -34,14 +55,23 @@ export function ownSecrets(): Exemption {
     const text = own && exists ? realDisk.read(path) : ""
     if (!own || text === undefined) return false
     const known = new Set(TEMPLATES.flatMap((name) => linesOf(realDisk.read(path.replace(/[^/]*$/, name)))))
-    return linesOf(text).every((line) => own.has(line) || known.has(line) || PLAIN_SETTING.test(line))
+    const hasTypedValue = (line: string) => own.words.has(line.replace(/^(?:export )?\w+=/, ""))
+    return linesOf(text).every(
+      (line) => own.lines.has(line) || known.has(line) || PLAIN_SETTING.test(line) || hasTypedValue(line),
+    )
   }
 
   return {
     note({ analysis, sessionID }) {
-      if (!analysis.invocations.some(({ effects }) => effects.some(isAgentsWriting))) return undefined
-      const written = analysis.invocations.flatMap(({ effects }) => effects.filter(isAgentsWriting))
-      return { beforeRun: () => void written.forEach((effect) => void noteLines(sessionID, effect)) }
+      const writers = analysis.invocations.filter(({ effects }) => effects.some(writesSecrets))
+      if (!writers.length) return undefined
+      return {
+        beforeRun() {
+          for (const writer of writers)
+            for (const effect of writer.effects.filter(writesSecrets)) noteWriting(sessionID, writer, effect)
+          return undefined
+        },
+      }
     },
     spares: ({ rule, effects, invocation }, { sessionID, analysis }) =>
       rule === "secrets.read" &&

@@ -83,7 +83,8 @@ export class Arguments {
   #unabbreviated(name: string): string {
     const { abbreviations, declared } = this.grammar
     if (!abbreviations || declared.has(name) || !name.startsWith("--")) return name
-    const negation = name.startsWith("--no-") ? "no-" : ""
+    const isNegated = name.startsWith("--no-") && !declared.values().some((flag) => flag.startsWith(name))
+    const negation = isNegated ? "no-" : ""
     const start = `--${name.slice(2 + negation.length)}`
     const full = declared.has(start) ? start : declared.values().find((flag) => flag.startsWith(start))
     return full ? `--${negation}${full.slice(2)}` : name

@@ -8,13 +8,16 @@ import { childOf, within } from "./spelling.ts"
 const RUNS_OR_GRANTS = anyOf(
   // Access, shells, editors and desktops: all that is in their folders is loaded.
   /^\.(?:ssh|gnupg|aws|kube|docker|azure|gcloud|pki|git|direnv|pip|uv|npm|yarn|pnpm|mise|containers)\//,
-  /^\.(?:(?:ba|z|k|c|fi|xon)?sh|shell|oh-my-\w+|z(?:prezto|im|init)|nushell|powershell|tmux|n?vim|emacs|doom)(?:\.d)?\//,
-  /^\.(?:autostart[\w-]*|systemd|cron|plasma-workspace|i3|sway|hypr|hammerspoon|microsoft)\//,
+  /^\.(?:(?:ba|z|k|c|fi|xon)?sh|shell|oh-my-\w+|z(?:prezto|im|init)|z?func(?:tions)?|nushell|powershell|tmux|n?vim|emacs|doom)(?:\.d)?\//,
+  /^\.(?:autostart[\w-]*|systemd|cron|plasma-workspace|i3|sway|hypr|hammerspoon|termux|microsoft)\//,
   // Folders whose files a tool runs or loads by itself.
-  /(?:^|\/)(?:[^/]+\.d|hooks?|plugins?|extensions?|tools?|s?bin|shims|autoload|startup|completions|site-packages)(?:\/|$)/,
-  /\/(?:init|env|profile|activate|\.?\w*rc|(?:site|user)customize)(?:\.\w+)?$|\.(?:desktop|service|timer|plist|pth)$/,
+  /(?:^|\/)(?:[^/]+\.d|(?:[^/]*[._-]|\.?git)?hooks?|plugins?|extensions?|tools?|s?bin|shims|auto(?:load|start|run)|startup|completions|site-packages)(?:\/|$)/,
+  /\/(?:\w*init|autostart|startup|env|profile|activate|\.?\w*rc|(?:site|user)customize)(?:\.\w+)?$|\.(?:desktop|service|timer|plist|pth)$/,
+  // Settings that are programs, and the languages that tools embed to be extended.
+  /(?:(?:conf|config|settings)|^\.(?<tool>[\w-]+)\/\k<tool>)\.(?:py|rb|pl|hs|[cm]?[jt]s|(?:ba|z|fi)?sh)$|\.(?:lua|el|vim|scm|sbt|gradle)$/,
   // The settings of agents, editors and build tools can name commands to run, and rights.
-  /^\.(?:claude|codex|gemini|cursor|pi|code|vscode[\w-]*|zed|cargo|gradle|m2|gh|hg|go)\/(?:[^/]+\/)?(?:config|settings|tasks)\b[^/]*$/,
+  /^\.(?:claude|codex|gemini|cursor|pi|qwen|continue|goose|crush|cline|copilot|kiro|amp|factory)\/(?:[^/]+\/)?(?:config|settings|crush)\b[^/]*$/,
+  /^\.(?:code|vscode[\w-]*|zed|helix|cargo|gradle|m2|bundle|pypoetry|composer|gh|hg|jj|go)\/(?:[^/]+\/)?(?:config|settings|tasks|languages)\b[^/]*$/,
   /\/[^/]*(?:mcp|hooks|permissions)[^/]*\.(?:jsonc?|toml|ya?ml)$|\.rules$/,
 )
 
@@ -81,6 +84,9 @@ const GIT_HOOK = /\/\.git\/hooks(?:\/[^/.]+)?$/i
 const OWN_PROGRAM =
   /^(?:\.local\/)?bin(?:\/[^/]+)?$|^(?:\.local\/lib|Library)\/python.{1,30}\/site-packages\/(?:[^/]+\.pth|(?:site|user)customize\.py)$/i
 
-/** Whether git, Python or the user's shell runs a file of this name, outside the agent's session and with no guard. */
+/** An editor's plugins, among the data that tools keep in `~/.local/share`. */
+const EDITOR_PLUGIN = /^\.local\/share\/n?vim\/.*\.(?:lua|vim)$/
+
+/** Whether git, Python, the shell or an editor runs a file of this name, outside the agent's session and with no guard. */
 export const getsRun = ({ path = "" }: FileEffect, home: string) =>
-  GIT_HOOK.test(path) || OWN_PROGRAM.test(within(home, path) ?? "")
+  GIT_HOOK.test(path) || [OWN_PROGRAM, EDITOR_PLUGIN].some((pattern) => pattern.test(within(home, path) ?? ""))

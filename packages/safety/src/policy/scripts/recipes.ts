@@ -15,7 +15,8 @@ const MAKE = new Grammar([
     values: ["--directory", "--file", "-I", "-o", "-W"],
   },
 ])
-const makeRunsNothing = flagTest("-n|-q|-t|-v|-h|--dry-run|--just-print|--recon|--question|--touch|--version|--help")
+const makeRunsNothing = flagTest("-v|-h|--version|--help")
+const isDryRun = flagTest("-n|-q|-t|--dry-run|--just-print|--recon|--question|--touch")
 
 export const makeRecipes: LocalExtractor = ({ argv, env, exported }, emit) => {
   const { flags, operands } = new Arguments(argv, MAKE)
@@ -40,6 +41,7 @@ export const makeRecipes: LocalExtractor = ({ argv, env, exported }, emit) => {
       environment: (name) =>
         (exported?.has(name) ? env.get(name) : undefined) ?? known.get(name) ?? (process.env[name] && UNKNOWN),
       exists: (file) => changes.kindOf(resolveWord(file, folder)) !== undefined,
+      isDryRun: isDryRun(flags),
       budget: run.emit.analysis.shared.budget,
     })
     for (const { bash, line } of lines) run.shell(bash, { path, line }, run.scope(folder, ["sh"]))

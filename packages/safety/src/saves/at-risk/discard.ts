@@ -194,7 +194,9 @@ export async function dropRefs(discard: Discard, names: readonly string[], targe
 
   const refs = status.refs.filter(({ name }) => doomed.has(name))
   const isTargetSure = target !== undefined && !(/^(?:HEAD|@)/.test(target) && follows(discard, "checkout", "switch"))
-  const movedTo = refs.length && isTargetSure ? await commitOf(cwd, target).catch(() => {}) : undefined
+  const movedTo = refs.length && isTargetSure ? await commitOf(cwd, target).catch(() => null) : undefined
+  // Git refuses to move a ref to nowhere.
+  if (movedTo === undefined && isTargetSure && target !== ":/" && !changesGit.length && refs.length) return
   atRisk.isUpperBound ||= target !== undefined && !movedTo
   const isKept = (ref: Ref) => !doomedRefs.has(isRemote(ref) ? "refs/remotes" : ref.name) && !isStash(ref)
   await atRisk.addRefs(root, refs, [

@@ -10,6 +10,8 @@ export interface MakeRun {
   /** The value of a variable that the file does not set, or nothing if the environment has none. */
   environment(name: string): string | undefined
   exists(file: string): boolean
+  /** With `-n`, make still runs the lines that start with `+` or hold `$(MAKE)`. */
+  isDryRun: boolean
   budget: Budget
 }
 
@@ -19,7 +21,7 @@ interface Rule {
 }
 
 const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)[ \t]*(:{0,3}|[?+!])=(.*)$/s
-const BUILT_IN = { MAKE: "make", RM: "rm -f" }
+const ALWAYS_RUNS = /^[\s@-]*\+|\$[({]MAKE[)}]/
 
 /** The position of the bracket that closes the one at `start`. */
 function closingBracketOf(text: string, start: number): number {
@@ -33,14 +35,16 @@ function closingBracketOf(text: string, start: number): number {
 }
 
 class Makefile {
-  readonly #variables = new Map<string, string>(Object.entries(BUILT_IN))
+  readonly #variables = new Map([["RM", "rm -f"]])
   readonly #rules = new Map<string, Rule>()
   readonly #made = new Set<string>()
   readonly lines: RecipeLine[] = []
   #firstTarget: string | undefined
   #includes = false
 
-  constructor(readonly run: MakeRun) {}
+  constructor(readonly run: MakeRun) {
+    this.#variables.set("MAKE", run.isDryRun ? "make -n" : "make")
+  }
 
   read(source: string): void {
     let rules: Rule[] = []
@@ -122,13 +126,14 @@ class Makefile {
     for (const need of rule.needs) this.run.budget.nested(() => this.make(need))
     const mayBeUpToDate = !this.#rules.get(".PHONY")?.needs.includes(target) && this.run.exists(target)
     if (mayBeUpToDate) return
-    const lines = rule.recipe.map(({ bash, line }) => ({
+    const isOneShell = this.#rules.has(".ONESHELL")
+    const running = rule.recipe.filter(({ bash }) => !this.run.isDryRun || ALWAYS_RUNS.test(bash))
+    const lines = (isOneShell && running.length ? rule.recipe : running).map(({ bash, line }) => ({
       bash: this.#expand(bash, target).replace(/^[\s@+-]*/, ""),
       line,
     }))
     const [first] = lines
-    if (first && this.#rules.has(".ONESHELL"))
-      this.lines.push({ ...first, bash: lines.map(({ bash }) => bash).join("\n") })
+    if (first && isOneShell) this.lines.push({ ...first, bash: lines.map(({ bash }) => bash).join("\n") })
     else for (const line of lines) this.lines.push(line)
   }
 }

@@ -31,4 +31,10 @@ test("the agent may look at a secrets file only while it holds nothing but lines
   expect(await passes({ command: "cat .env.local; npm test" })).toBe(true)
   writeFiles(directory, { ".env.local": "MAIL_KEY=4001\n" })
   expect(await passes({ command: "cat .env.local" })).toBe(false)
+
+  expect(await passes({ command: "cp .env.example api/.env && sed -i s/80/plum/ api/.env" })).toBe(true)
+  writeFiles(directory, { "api/.env": "MAIL_KEY=change-me\nPORT=plum\n" })
+  expect(await passes({ command: "cat api/.env" })).toBe(true)
+  writeFiles(directory, { "api/.env": "MAIL_KEY=change-me\nPORT=plums\n" })
+  expect(await passes({ command: "cat api/.env" })).toBe(false)
 })

@@ -18,6 +18,7 @@ test.each([
   [":", "git reset --hard && git clean -fd", "allow"],
   [":", "echo new > notes.md", "allow"],
   ["echo x > loose.txt", "git reset --hard", "allow"],
+  [":", "git reset --hard origin/absent", "allow"],
   ["rm src/a.ts", "git checkout .", "allow"],
   [EDIT, "git restore src/b.ts", "allow"],
   [`${EDIT} && git add -A`, "git checkout -- src", "allow"],
@@ -102,7 +103,8 @@ test.each([
   [":", "git branch -D absent && git tag -d absent; git stash drop", "allow"],
 
   // It cannot be told exactly, so the user's work within reach is the upper bound.
-  [":", "git reset --hard origin/main", /Could lose up to 1 commit/],
+  [":", "git fetch && git reset --hard origin/main", /Could lose up to 1 commit/],
+  [":", 'git reset --hard "$BASE"', /Could lose up to 1 commit/],
   [":", "git ls-files -m | xargs git restore", "allow"],
   [":", "git -C /opt/elsewhere reset --hard", /outside the project/],
   [EDIT, "git ls-files -m | xargs git restore", /Could lose up to 1 modified file/],

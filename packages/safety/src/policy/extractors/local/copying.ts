@@ -85,7 +85,10 @@ export const copy: LocalExtractor = (invocation, emit) => {
   const remote = remotePathOf(destination, invocation)
   const mirrors = program === "rsync" && [...flags.keys()].some((flag) => flag.startsWith("--del"))
   if (remote !== undefined) {
-    emit.remoteFile("write", /^~?$|\/$/.test(remote) ? `${remote || "."}/${nameOf(sources[0] ?? "")}` : remote)
+    emit.remoteFile(
+      "write",
+      /^(?:~|\/tmp)?$|\/$/.test(remote) ? `${remote || "."}/${nameOf(sources[0] ?? "")}` : remote,
+    )
     if (mirrors) emit.remoteFile("delete", `${remote || "."}/**/?*`, { recursive: true })
     return
   }

@@ -5,6 +5,7 @@ import { effectOf } from "../../paths/effect.ts"
 import { nameOf } from "../../paths/spelling.ts"
 import { isScratchName } from "../../scratch-name.ts"
 import type { FileEffect, Invocation } from "../../types.ts"
+import { upstreamOf } from "../upstream.ts"
 import { createdBy, reportSql } from "./script.ts"
 import { scriptsOf } from "./sources.ts"
 import type { Dialect } from "./tokenize.ts"
@@ -53,11 +54,18 @@ export const sqlite: LocalExtractor = (invocation, emit) => {
       : (effectOf("write", file, emit.cwd, emit.disk ? surroundings : REMOTE_SITE) ?? []),
   )
   const texts = textsOf(invocation, "standard", emit)
+  // With flags, cp may make a link.
+  const isCopy = (path: string) =>
+    upstreamOf(emit).some(
+      ({ program, flags, effects }) =>
+        program === "cp" && !flags.size && effects.some((effect) => effect.from && effect.path === path),
+    )
   const isNew = ({ exists, word, path = "", class: kind }: FileEffect) =>
     !exists &&
     !/^\w\w+:/.test(word) && // a URL
     !emit.analysis.changes.originalsOf(path, true).length &&
-    (isScratchName(nameOf(word)) || (kind === "project" && texts.some((text) => STARTS_AFRESH.test(text))))
+    (isScratchName(nameOf(word)) ||
+      (kind === "project" && (isCopy(path) || texts.some((text) => STARTS_AFRESH.test(text)))))
   const isScratch = (effect: FileEffect) => effect.class === "temp" || isNew(effect)
   const opensAnother = texts.some((text) => OPENS_ANOTHER.test(text))
   if (!opensAnother && effects.every(isScratch)) {
