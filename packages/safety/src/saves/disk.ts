@@ -75,7 +75,7 @@ export function statsOf(path: string): Stats | undefined {
 export const exists = (path: string) => existsSync(onDisk(path))
 export const bytesAt = (path: string) => readFileSync(onDisk(path))
 
-export function headOf(path: string, length: number): Buffer {
+export function headOf(path: string, length = 4096): Buffer {
   const [head, descriptor] = [Buffer.alloc(length), openSync(onDisk(path), "r")]
   try {
     return head.subarray(0, readSync(descriptor, head))
@@ -140,6 +140,9 @@ export const largeIdOf = ({ ino, size, mtimeMs }: Pick<Stats, "ino" | "size" | "
 export const isLargeId = (id: string) => id.startsWith("large-")
 
 export async function haveSameBytes(one: string, other: string): Promise<boolean> {
+  const [first, second] = [statsOf(one), statsOf(other)]
+  if (!first || first.size !== second?.size) return false
+  if (first.ino === second.ino && first.dev === second.dev) return true
   const digestOf = async (path: string) => {
     const hash = createHash("sha1")
     for await (const chunk of createReadStream(onDisk(path))) hash.update(chunk)

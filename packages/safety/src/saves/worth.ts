@@ -37,7 +37,8 @@ const MANIFEST =
 
 const BUILT_FILE =
   /\.(?:[cm]?js|d\.[cm]?ts|css|map|html|wasm|woff2?|[to]tf|a|so|dylib|dll|exe|lib|obj|d|pdb|rlib|rmeta|[jw]ar|whl|beam|pack|rsc|lcov)$|^(?:lcov\.info|coverage-final\.json|clover\.xml)$|[0-9a-f]{16}/
-const SCRATCH_FILE = /\.(?:log|tmp|temp|pid|orig|rej|sw[op]|prof|(?:[cm]?js|css|ts)\.map)$|^nohup\.out$/
+const SCRATCH_FILE =
+  /\.(?:log|tmp|temp|pid|orig|rej|sw[op]|prof|(?:[cm]?js|css|ts)\.map)$|^(?:(?:nohup|cover(?:age)?)\.out|(?:coverage|junit[\w-]*|test-results)\.xml|lcov\.info)$/
 const DATABASE = /\.(?:sqlite3?|db3?|duckdb|rdb|mdb|tfstate(?:\.backup)?)(?:-wal|-journal)?$/i
 const DOCUMENT = /\.(?:md|[ct]sv|jsonl|parquet|ipynb|xlsx?|docx?|pptx?|od[st]|psd|fig|blend)$/i
 
@@ -125,6 +126,9 @@ export function worthOf(
   if (purpose === "scratch") return isIrreplaceable(path) || DOCUMENT.test(name) ? "work" : "minor"
   return SCRATCH_FILE.test(name) || isCompiled(path) ? "minor" : "work"
 }
+
+/** Package managers rewrite these from the manifest. */
+export const isLockFile = (path: string) => /(?:\.lockb?|-lock\.(?:json|yaml)|\/go\.sum)$/.test(path)
 
 export const isDatabase = (path: string) => DATABASE.test(path)
 

@@ -110,3 +110,11 @@ test("a grant does not cover work that the user has added since", async () => {
   sh(EDIT)
   expect(await verdict("git reset --hard")).toContain("Would lose")
 })
+
+test("rows that the user adds to the log of the agent's database are the user's", async () => {
+  const { script, sh, emit } = project()
+  await script("sqlite3 app.db 'pragma journal_mode=wal; create table t(x)'")
+  await emit({ type: "turn.ended", sessionID: "main", how: "finished" })
+  sh(`sqlite3 app.db '.dbconfig no_ckpt_on_close on' "insert into t values('mine')"`)
+  expect(await script("rm app.db*")).toContain("destroyed the user's work")
+})

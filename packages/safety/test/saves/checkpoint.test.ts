@@ -74,6 +74,13 @@ test("past the quota a file is only linked: a visible overwrite asks, and a hidd
   expect(await script("echo > big.txt")).toMatch(/900 kB: big\.txt\. No copy of it was kept\. Unless/)
 })
 
+test("a linked file that is written over is reported whatever its size, and one that only grows is not", async () => {
+  writeConfig("rules", "max_saves_mb: 1")
+  const { script } = project("yes a | head -c 900000 > one.txt && yes b | head -c 900000 > two.txt")
+  expect(await script("echo more >> one.txt")).toBe("")
+  expect(await script("yes c | head -c 950000 > two.txt")).toContain("two.txt. No copy of it was kept")
+})
+
 test("in the home folder only named files are kept, which is said once", async () => {
   const home = writeFiles(process.env.HOME, { "photos/a.txt": "PHOTO", "todo.txt": "todo" })
   const { run, command, notices } = open(home)

@@ -13,6 +13,11 @@ const EDIT = "echo my line >> src/a.ts"
 const LONG = "seq -f 'thought %g' 300 > plan.md"
 const SIDE = "git switch -qc side && echo s > s && git add s && git commit -qm side && git switch -q main"
 const SUBMODULE = "git -c protocol.file.allow=always submodule -q add ./ sub && git commit -qm sub"
+/** Three commits, of which the last conflicts with `side`. Each side's lines are many. */
+const DIVERGED = `git switch -qc side && seq -f 'theirs %g' 30 > src/a.ts && echo s > s && git add -A && git commit -qm side && git switch -q main &&
+  for n in 1 2; do echo $n > $n && git add -A && git commit -qm $n; done && seq -f 'ours %g' 30 > src/a.ts && git commit -qam ours`
+const MERGING = `${DIVERGED} && ! git merge -q side`
+const REBASING = `${DIVERGED} && ! git rebase -q side 2>&1`
 const HISTORY =
   "git for-each-ref refs/heads; git stash list --format=%H; git ls-files -s; git fsck --no-dangling; cat .git/hooks/pre-push 2>&1 || :"
 
@@ -44,6 +49,9 @@ test.each([
     "rm src/a.ts",
     "src/a.ts",
   ],
+  [`${MERGING} && seq -f 'by hand %g' 30 > src/a.ts`, "git checkout -q --ours src/a.ts", "src/a.ts"],
+  [SIDE, "find .git/objects -type f -exec sed -i '1s/^/ /' {} +", "2 commits"],
+  [`${SIDE} && git gc -q`, "sed -i s/PACK/pack/ .git/objects/pack/*.pack", "2 commits"],
   ["echo x > notes-shm", "rm notes-shm", "notes-shm"],
   ["mkdir ~ && echo A=1 > ~/shared && ln -s ~/shared .env", ": > .env", "shared"],
   ["mkdir d && echo x > d/x", "rm -r d && ln -s src d", "d/x"],
@@ -76,11 +84,18 @@ test.each([
   ],
   ["mkdir dist && cp -p notes.md dist/a.js", "rm -r dist", []],
   ["echo lib >> .gitignore && mkdir lib && cp -p notes.md lib/a.js", "rm -r lib", []],
+  [MERGING, "git merge --abort", []],
+  [MERGING, "git checkout -q --theirs src/a.ts", []],
+  [REBASING, "git checkout -q --theirs src/a.ts && git add -A && GIT_EDITOR=true git rebase --continue", []],
+  [`${DIVERGED} && ${LONG} && git add -A`, "! git rebase -q --autostash side 2>&1", []],
+  [`${DIVERGED} && echo mine >> notes.md && ! git rebase -q --autostash side 2>&1`, "git rebase --abort 2>&1", []],
+  [SIDE, "cp -r .git/objects .git/twin && rm -rf .git/objects && mv .git/twin .git/objects", []],
   // These may lose a little, so they are listed.
   [LONG, "sed -i /200/d plan.md", ["loss"]],
   [LONG, "head -150 plan.md > one.md && tail -150 plan.md > two.md && rm plan.md", ["loss"]],
   [LONG, "gzip plan.md", ["loss"]],
   ["git tag -am why v1", "git tag -d v1", ["minor"]],
+  ["seq -f 'pinned %g' 300 > yarn.lock", "echo new > yarn.lock", ["minor"]],
   ["echo x > run.log", "rm run.log", ["minor"]],
   ["cp /bin/sh app && touch main.o && echo x | tee main.d a.js.map > a.js", "rm app main.d a.js", ["minor"]],
 ])("after `%s`, `%s` says nothing", async (setup, text, listed) => {
@@ -93,6 +108,30 @@ test("what a prompt has named is not announced again, but is logged", async () =
   const { run, notices } = project(`${EDIT} && git add -A && ${EDIT} && echo A=1 > .env`, YES)
   expect([await run("git reset -q --hard"), await run("rm .env"), notices]).toEqual(["", "", []])
   expect(readAudit().filter(({ event }) => event === "destroyed")).toHaveLength(2)
+})
+
+test("resolving the user's conflict with a file tool loses nothing", async () => {
+  const { agent, sh, saves } = project(MERGING)
+  const note = await agent("write", { filePath: "src/a.ts", content: "both" }, () => sh("echo both > src/a.ts"))
+  expect([note, await saves()]).toEqual(["", []])
+})
+
+test("work that a stopped rebase has put aside comes back as a stash", async () => {
+  const { run, command, sh } = project(
+    `${DIVERGED} && echo mine >> notes.md && ! git rebase --autostash side 2>&1`,
+    YES,
+  )
+  await run("rm -r .git/rebase-merge")
+  await command("restore", "last")
+  expect(sh("git stash show -p")).toContain("+mine")
+})
+
+test("a backup is the user's work once the file itself is gutted, but not after a small edit", async () => {
+  const { script } = project(`${LONG} && ${EDIT}`)
+  expect(await script("sed -i.bak 1s/a/b/ src/a.ts")).toBe("")
+  expect(await script("rm src/a.ts.bak")).toBe("")
+  expect(await script("cp -b notes.md plan.md")).toBe("")
+  expect(await script("cp -b src/b.ts plan.md")).toContain("plan.md~")
 })
 
 test("a name that is not UTF-8 is saved like any other", async () => {

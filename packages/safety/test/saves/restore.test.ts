@@ -192,3 +192,47 @@ test("the command line lists, shows, rehearses and forgets", async () => {
   expect(restore("forget", "last")).toContain("Removed 1 save")
   expect(listed("--all")).toEqual(["version"])
 })
+
+test("show gives the changes in commits, stashes and the index, but not in secret files, and writes nothing", async () => {
+  const { script, command, sh } = project(`git switch -qc side && echo committed > s && echo KEY=hush > .env &&
+    git add -f s .env && git commit -qm side && git switch -q main && echo stashed > loose && git stash -qu &&
+    echo staged >> src/a.ts && git add src && echo other > src/a.ts`)
+  await script(
+    "git branch -qD side && git stash clear && git reset -q && git reflog expire --expire=now --all && git prune",
+  )
+  const objects = sh("git count-objects")
+  const { reply } = await command("restore", "show last")
+  for (const part of ["+committed", "+stashed", "+staged", ".env holds secrets"]) expect(reply).toContain(part)
+  expect([reply.includes("hush"), sh("git count-objects")]).toEqual([false, objects])
+  await command("restore", "last src/a.ts")
+  expect(sh("git show :src/a.ts && git stash list")).toBe("a\nstaged\n")
+})
+
+test("a dry run tells that a branch which has moved on gets one beside it", async () => {
+  const { script, command, sh } = project("echo x > x && git add x && git commit -qm second")
+  await script("git reset -q --hard HEAD~1")
+  sh("git commit -q --allow-empty -m third")
+  for (const args of ["last --dry-run", "last"])
+    expect((await command("restore", args)).reply).toContain("the commits of main, as branch restored/")
+})
+
+test("what the user has staged since is left alone with its file", async () => {
+  const { script, command, sh, emit } = project("echo old >> src/a.ts && git add src")
+  await script("git reset -q --hard")
+  await emit({ type: "turn.ended", sessionID: "main", how: "finished" })
+  sh("echo newer > src/a.ts && git add src")
+  await command("restore", "last")
+  expect(sh("git show :src/a.ts")).toBe("newer\n")
+})
+
+test("last goes on to an earlier loss after one that cannot be put back", async () => {
+  const { script, command, sh } = project(
+    `echo A=1 > .env && mkdir inner && cd inner && echo x > x && ${COMMIT_ALL} && git commit -q --allow-empty -m two`,
+  )
+  await script("rm .env")
+  await script("git -C inner reset -q --hard HEAD~1")
+  sh("rm -rf inner")
+  expect((await command("restore", "last")).reply).toContain("the repository is gone")
+  await command("restore", "last")
+  expect(sh("cat .env")).toBe("A=1\n")
+})

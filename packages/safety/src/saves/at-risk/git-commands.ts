@@ -11,6 +11,7 @@ import {
   whyProgramMayChange,
 } from "../../policy/index.ts"
 import { isKnown } from "../../shell/unknown.ts"
+import { isWholeDisk } from "../checkpoint/coverage.ts"
 import { commitsIn, runnerIn } from "../compare/history.ts"
 import { statsOf } from "../disk.ts"
 import { commitOf } from "../git/repository.ts"
@@ -194,8 +195,10 @@ export async function addDiscard(
     if (changesGit.some(({ operands }) => operands[0] === "worktree")) throw new Error("the worktree is not there yet")
     return
   }
-  if (!place.startsWith("project") && place !== "temp" && !(root && statsOf(`${root}/.git`)?.isFile()))
-    throw new Error("it is outside the project")
+  if (!place.startsWith("project") && place !== "temp" && !(root && statsOf(`${root}/.git`)?.isFile())) {
+    atRisk.unknownReason = "it is outside the project"
+    if (root === undefined || isWholeDisk(root)) return
+  }
   if (root === undefined || !statsOf(cwd)) throw new Error("there is no repository there yet")
 
   await atRisk.scan({ repositories: [root] })

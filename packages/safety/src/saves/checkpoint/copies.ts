@@ -2,7 +2,7 @@
 import { constants, linkSync, rmSync, writeFileSync } from "node:fs"
 import { copyFile, rm } from "node:fs/promises"
 import { setTimeout } from "node:timers/promises"
-import { blobIdOf, bytesAt, copy, isLargeId, largeIdOf, Pacer, reasonOf, statsOf } from "../disk.ts"
+import { blobIdOf, bytesAt, copy, headOf, isLargeId, largeIdOf, Pacer, reasonOf, statsOf } from "../disk.ts"
 import { onDisk } from "../paths.ts"
 import { CLONES_MARK } from "../store/projects.ts"
 import { type FileState, tickOf } from "./state.ts"
@@ -16,6 +16,8 @@ interface Content {
   holders: number
   /** What the file was like when it was kept. */
   stamp: string
+  /** How a linked file starts. */
+  head?: Buffer
 }
 
 const MOST_LINKS = 5000
@@ -49,13 +51,14 @@ export class Copies {
     return stats && largeIdOf(stats) === content.stamp ? path : undefined
   }
 
+  headOf = (id: string) => this.#contents.get(id)?.head
   isHeld = (path: string) => this.#held.has(path)
   isOnlyLinked = (path: string) => this.#contents.get(this.#held.get(path) ?? "")?.method === "link"
 
   /** For a content that is in the folder. */
-  hold(path: string, state: FileState, method: Method): void {
+  hold(path: string, state: FileState, method: Method, head?: Buffer): void {
     const bytes = method === "copy" ? sizeOnDisk(state) : 0
-    const content = this.#contents.get(state.id) ?? { method, bytes, holders: 0, stamp: largeIdOf(state) }
+    const content = this.#contents.get(state.id) ?? { method, bytes, holders: 0, stamp: largeIdOf(state), head }
     if (!content.holders++) this.#count(state.id, content.bytes)
     this.#contents.set(state.id, content)
     this.#held.set(path, state.id)
@@ -115,7 +118,8 @@ export class Copies {
           throw new Error("there is no room for it within half of max_saves_mb, or on the disk")
         if (method === "link" && this.borrowed.size >= MOST_LINKS) throw new Error("there are too many large files")
         await this.#write(path, state, method)
-        return this.hold(path, state, this.#contents.get(state.id)?.method ?? method)
+        const head = method === "link" ? headOf(path) : undefined
+        return this.hold(path, state, this.#contents.get(state.id)?.method ?? method, head)
       } catch (error) {
         if (!this.#contents.has(state.id)) await rm(`${this.folder}/${state.id}`, { force: true })
         if (method === "clone") this.canClone = false

@@ -3,12 +3,14 @@ import { linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { digest } from "../../platform/locations.ts"
 import { codeOf, formatBytes } from "../../platform/text.ts"
 import { within } from "../../policy/index.ts"
-import { bytesAt, copy, exists, namesIn, Pacer, statsOf } from "../disk.ts"
+import { bytesAt, copy, exists, haveSameBytes, namesIn, Pacer, statsOf } from "../disk.ts"
 import { isUnchanged, type RepositoryState, type Stamp, stampOf } from "./state.ts"
 
 /** Where links cannot be made, larger packs are left out. They mostly hold what was fetched. */
 const LARGEST_COPIED = 200_000_000
 export const OBJECT_FOLDERS = ["objects", "lfs"]
+
+export const isNamedByContent = (name: string) => /^(?:[0-9a-f]{38,}|pack-\w+\.(?:pack|idx))$/.test(name)
 
 export class ObjectLinks {
   /** Files that could not be kept, and why. */
@@ -39,17 +41,26 @@ export class ObjectLinks {
     for (const name of OBJECT_FOLDERS) await this.#mirror(`${commonFolder}/${name}`, `${folder}/${name}`, new Pacer())
   }
 
-  /** Whether objects have gone from the repository since the last update. */
-  async hasLostObjects(commonFolder: string): Promise<boolean> {
+  /** Whether objects have gone from the repository since the last update, or have been replaced, as `sed -i` does. */
+  async harmTo(commonFolder: string): Promise<"removed" | "rewritten" | undefined> {
+    let harm: "removed" | undefined
     for (const [path, stamp] of this.#stamps) {
       const rest = within(`${commonFolder}/objects`, path)
       const stats = rest && statsOf(path)
       if (!rest || rest === "info" || (stats && isUnchanged(stamp, stats))) continue
-      const names = new Set(await namesIn(path))
-      if ((await namesIn(`${this.folderOf(commonFolder)}/objects/${rest}`)).some((name) => !names.has(name)))
-        return true
+      const links = `${this.folderOf(commonFolder)}/objects/${rest}`
+      for (const name of await namesIn(links)) {
+        const now = statsOf(`${path}/${name}`)
+        if (!now) harm = "removed"
+        else if (
+          isNamedByContent(name) &&
+          now.ctimeMs >= stamp.ctimeMs &&
+          !(await haveSameBytes(`${path}/${name}`, `${links}/${name}`))
+        )
+          return "rewritten"
+      }
     }
-    return false
+    return harm
   }
 
   /** Returns the folder, which is to be deleted. */

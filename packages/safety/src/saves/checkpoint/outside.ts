@@ -10,7 +10,7 @@ import { isCompiled, isToolName } from "../worth.ts"
 /** What nobody is asked about is copied for the one call, so it must be quick to copy. */
 const SMALL = { entries: 1000, bytes: 50_000_000 }
 
-async function areSmall(paths: readonly string[]): Promise<boolean> {
+export async function areSmall(paths: readonly string[]): Promise<boolean> {
   let { entries, bytes } = SMALL
   const fits = (path: string, { size }: Stats) => {
     bytes -= size

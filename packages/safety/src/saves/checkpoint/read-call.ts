@@ -18,8 +18,9 @@ import { isUnder } from "../paths.ts"
 import type { Journal } from "../store/journal.ts"
 import { Call } from "./calls.ts"
 import type { OpenCall } from "./checkpoint.ts"
-import { agentsFoldersAround, temporaryPathsOf } from "./outside.ts"
+import { agentsFoldersAround, areSmall, temporaryPathsOf } from "./outside.ts"
 import { FILE_TOOLS, MOST_WORDS, pathsAmongWords } from "./words.ts"
+import { worktreesInReach } from "./worktrees.ts"
 
 const WRITES_INTO = new Set<Operation>(["append", "edit", "write"])
 const SHREDDER = /^(?:shred|srm)$/
@@ -90,10 +91,14 @@ export async function callOf(
       if (!isWorthSaving(effect)) continue
       const isApproved = approvedEffects.has(effect)
       const sets = setsFor(effect, program, call)
-      await pacer.each(await pathsOf(effect, matching).catch(() => []), (match) => {
-        // Elsewhere a folder may be of any size, and is looked into only if it is to go.
+      const matches = await pathsOf(effect, matching).catch(() => [])
+      // As when an archive is unpacked there, it is not known which of the folder's files are replaced.
+      const fillsFolder = WRITES_INTO.has(operation) && matches.length === 1 && path && !isInside(root, path)
+      const isOpen = isApproved || operation === "delete" || (fillsFolder && (await areSmall(matches)))
+      await pacer.each(matches, (match) => {
+        // Elsewhere a folder may be of any size, and is looked into only if it is small or is to go.
         const isCovered = coversProject && isInside(root, match)
-        const isShut = !isCovered && operation !== "delete" && !isApproved && !journal.agentsFolderOf(match)
+        const isShut = !isCovered && !isOpen && !journal.agentsFolderOf(match)
         if (isShut && statsOf(match)?.isDirectory()) return
         for (const set of sets) set.add(match)
         if (isApproved) call.approved.add(match.replace(/(\/\.git)\/.*/i, "$1"))
@@ -107,9 +112,11 @@ export async function callOf(
   const { files, temporary, elsewhere } = pathsAmongWords(invocations, args, root)
   for (const path of files) for (const set of [call.named, call.written]) set.add(path)
   for (const path of temporary) for (const set of [call.named, call.temporary]) set.add(path)
+  const worktrees = coversProject && call.isUnbounded ? await worktreesInReach(analysis, elsewhere, root) : []
   const outside = call.named.values().filter((path) => !isInside(root, path) && !call.temporary.has(path))
   for (const folder of await agentsFoldersAround([...outside.take(MOST_WORDS), ...elsewhere], journal))
     call.named.add(folder)
+  for (const folder of worktrees) call.named.add(folder)
   for (const set of [call.named, call.written])
     for (const part of [...set.values().take(MOST_WORDS)].flatMap(sqliteFilesOf)) set.add(part)
   return call

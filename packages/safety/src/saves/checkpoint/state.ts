@@ -126,6 +126,7 @@ export class ProjectState {
       branch: status.branch,
       refs: status.refs,
       staged: status.staged,
+      merging: status.merging,
     }
     record(this.repositories, this.#changes.repositories, root, state)
   }

@@ -10,8 +10,8 @@ import type { Comparison } from "./comparison.ts"
 
 /** The user's versions that left their place: deleted, moved, gutted, committed or stashed. */
 async function takenFromUser({ changes, files, journal }: Comparison, { committed }: Share): Promise<string[]> {
-  const taken = files.flatMap(({ before, after, kind, isDestroyed }) =>
-    isDestroyed || (kind === "loss" && after && after.size < before.size / 2) ? before.id : [],
+  const taken = files.flatMap(({ before, after, kind, isDestroyed, isDisplaced }) =>
+    isDestroyed || isDisplaced || (kind === "loss" && after && after.size < before.size / 2) ? before.id : [],
   )
   for (const group of [changes.values(), committed]) {
     await new Pacer().each(group, ({ path, before, after }) => {

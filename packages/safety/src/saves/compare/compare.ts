@@ -7,8 +7,8 @@ import { judgeRefs, judgeStaged } from "./judge-history.ts"
 export async function compare(facts: Omit<Evidence, "held">): Promise<Comparison> {
   const pacer = new Pacer()
   const held = new Set<string>()
-  for (const { made, after } of facts.histories) {
-    for (const { blobs } of made) await pacer.each(blobs, (blob) => held.add(blob))
+  for (const { made, after, merged = [] } of facts.histories) {
+    for (const blobs of [merged, ...made.map(({ blobs }) => blobs)]) await pacer.each(blobs, (blob) => held.add(blob))
     await pacer.each(after?.staged ?? [], ({ blob }) => held.add(blob))
   }
   await pacer.each(

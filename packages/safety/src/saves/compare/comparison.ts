@@ -31,6 +31,8 @@ export interface JudgedFile extends FileChange, NamedFile, Verdict {
   rowsAfter?: string
   /** All that it held is still there, or somewhere else. */
   lostNothing?: boolean
+  /** It was gutted, and its content is only somewhere else. */
+  isDisplaced?: boolean
 }
 
 /** What a call's changes are judged by. */

@@ -25,9 +25,11 @@ function* matchesIn(text: string, pattern: RegExp): Generator<string> {
   for (const [match] of text.matchAll(pattern)) yield match
 }
 
-/** Indentation and blank lines are left out, so that reformatting loses nothing. */
+const CONFLICT_MARK = /^(?:[<|>]{7} |={7}\r?$)/
+
+/** Indentation, blank lines and git's marks are left out, so that reformatting or resolving a conflict loses nothing. */
 export function* linesIn(text: string): Generator<string> {
-  for (const line of matchesIn(text, /\S[^\n]*/g)) yield line.trimEnd()
+  for (const line of matchesIn(text, /\S[^\n]*/g)) if (!CONFLICT_MARK.test(line)) yield line.trimEnd()
 }
 
 /** Without what formatters change. */

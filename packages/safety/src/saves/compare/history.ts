@@ -21,6 +21,8 @@ export interface DroppedRef extends SavedRef {
   commits: Commit[]
   /** It was no ref, but an entry of the reflog. */
   isFromReflog?: boolean
+  /** It leads to as many new commits as it has left, as after an amend or a rebase. */
+  isRewritten?: boolean
 }
 
 export interface HistoryChange {
@@ -33,6 +35,8 @@ export interface HistoryChange {
   dropped: DroppedRef[]
   /** The commits that refs lead to now. */
   kept: string[]
+  /** The contents that a merge in progress has taken from its other side. */
+  merged?: string[]
 }
 
 const MOST_COMMITS = 1000
@@ -45,6 +49,9 @@ export function runnerIn(cwd: string, env?: GitOptions["env"]): GitRunner {
 
 /** `env` lets git read the objects that the repository had before, too. */
 const runnerOf = (env: { GIT_DIR: string }) => runnerIn(env.GIT_DIR, env)
+
+/** The new contents in git's raw list of changes. */
+const blobsIn = (changes: string[]) => changes.flatMap((line) => /^:\d+ 1[02]\d+ \w+ (\w+)/.exec(line)?.[1] ?? [])
 
 export async function commitsIn(
   run: GitRunner,
@@ -64,7 +71,7 @@ export async function commitsIn(
     .map((text) => {
       const [title = "", ...changes] = linesOf(text)
       const [id = "", subject = ""] = title.split(/ (.*)/)
-      return { id, subject, blobs: changes.flatMap((line) => /^:\d+ 1[02]\d+ \w+ (\w+)/.exec(line)?.[1] ?? []) }
+      return { id, subject, blobs: blobsIn(changes) }
     })
 }
 
@@ -81,9 +88,10 @@ async function isIntact(
   if (!exists(`${gitFolder}/HEAD`)) return false
   if (head && head !== now.head && !(await succeeds(commitOf(commonFolder, head, { env: { GIT_DIR: commonFolder } }))))
     return false
+  const harm = await objects.harmTo(commonFolder)
   // Git removes objects too, but never one that is still needed.
   const needed = ["rev-list", "--quiet", "--objects", "--all", "--indexed-objects", "--not", "--remotes"]
-  return !(await objects.hasLostObjects(commonFolder)) || succeeds(git(root, needed))
+  return !harm || (harm === "removed" && succeeds(git(root, needed)))
 }
 
 /** Only refs that `isOwn` picks are compared. */
@@ -101,10 +109,16 @@ async function compareHistory(
   const kept = commitsOf(refsNow ?? before.refs.filter(isRemote))
   const change: HistoryChange = { before, after, made: [], dropped: [], kept }
 
+  if (before.head && before.merging) {
+    const changed = await run(["diff-tree", "-r", "--no-renames", before.head, before.merging]).catch(() => "")
+    change.merged = blobsIn(linesOf(changed))
+  }
+
   const fresh = (refsNow ?? []).filter(
     (ref) => isOwn(ref) && !isRemote(ref) && old.get(keyOf(ref))?.commit !== ref.commit,
   )
-  const known = commitsOf([...before.refs, ...(after?.refs.filter(isRemote) ?? [])])
+  const fetched = after?.refs.filter(isRemote) ?? []
+  const known = commitsOf([...before.refs, ...fetched])
   const branches = commitsOf(fresh.filter((ref) => !isStash(ref)))
   for (const commit of await commitsIn(run, branches, known)) change.made.push({ ...commit, isStash: false })
   for (const commit of await commitsIn(run, commitsOf(fresh.filter(isStash)), [...known, ...branches]))
@@ -118,7 +132,11 @@ async function compareHistory(
   for (const ref of left) {
     const commits = losesAny ? await commitsIn(run, [ref.commit], kept) : []
     const movedTo = now.get(keyOf(ref))?.commit ?? (ref.name === "HEAD" ? after?.head : undefined)
-    if (commits.length || !movedTo || ref.tag) change.dropped.push({ ...ref, movedTo, commits })
+    // A rebase that stopped has made some of its commits in earlier calls, on a detached HEAD.
+    const others = commitsOf([...before.refs.filter(({ name }) => name !== "HEAD" || name === ref.name), ...fetched])
+    const gained = movedTo && commits.length ? await commitsIn(run, [movedTo], others) : []
+    const isRewritten = gained.length > 0 && gained.length >= commits.length
+    if (commits.length || !movedTo || ref.tag) change.dropped.push({ ...ref, movedTo, commits, isRewritten })
   }
 
   // The remote may not have these any more either. One that has only moved keeps its commits in its reflog.

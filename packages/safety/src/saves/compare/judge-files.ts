@@ -2,16 +2,17 @@
 import { isSecret, parentOf } from "../../policy/index.ts"
 import { type FileState, isInGit } from "../checkpoint/state.ts"
 import { lossStampOf } from "../describe.ts"
-import { bytesAt, exists, gitIdsOf, haveSameBytes, isLargeId, largeIdOf, Pacer } from "../disk.ts"
-import { blobOf } from "../git/repository.ts"
+import { bytesAt, exists, gitIdsOf, haveSameBytes, headOf, isLargeId, largeIdOf, Pacer, statsOf } from "../disk.ts"
+import { blobOf, bothSidesOf, gitFoldersOf } from "../git/repository.ts"
 import { git } from "../git/run.ts"
-import { isUnder } from "../paths.ts"
-import { isDatabase } from "../worth.ts"
+import { mergingIn } from "../git/status.ts"
+import { isUnder, relativeTo } from "../paths.ts"
+import { isDatabase, isLockFile } from "../worth.ts"
 import { type Evidence, type FileChange, type JudgedFile, ROUTINE, type Verdict } from "./comparison.ts"
 import { type Damage, damageBySize, damageToContent } from "./content.ts"
 import { hasMoved } from "./moves.ts"
 import { damageToRows } from "./rows.ts"
-import { databaseOf, digestOfRows, rowsOf, usedSizeOf } from "./sqlite.ts"
+import { databaseOf, digestOfRows, isSqliteHead, rowsOf, usedSizeOf } from "./sqlite.ts"
 
 /** The files of a repository that a person writes. Git rewrites the settings among them all day. */
 const GIT_HOOK = /\/hooks\/(?!.*\.sample$)/
@@ -38,13 +39,31 @@ function copyOf(path: string, { changes, state, checkpoint }: Evidence): string 
 const logOf = (path: string, { changes, state }: Evidence) =>
   changes.get(`${path}-wal`)?.before ?? state.files.get(`${path}-wal`)
 
+/** All that is left of a linked file that was written into is its start. If that stands, the rest is taken to. */
+function damageByHead(before: Buffer, size: number, path: string): Damage {
+  const [after, sizeNow] = [headOf(path), statsOf(path)?.size ?? 0]
+  const isStillItself = isSqliteHead(before) ? isSqliteHead(after) : before.equals(after)
+  return isStillItself ? damageBySize(usedSizeOf(before, size), usedSizeOf(after, sizeNow)) : "most"
+}
+
+/** What git has of the file. During a merge, that is both sides. */
+async function gitsTextOf({ path, before }: JudgedFile, { histories }: Evidence): Promise<Buffer | undefined> {
+  const { repository: root, committed } = before
+  if (root === undefined) return undefined
+  const earlier = histories.find((history) => history.before.root === root)?.before
+  const sides = earlier ?? { head: "HEAD", merging: mergingIn(gitFoldersOf(root).gitFolder) }
+  return sides.merging ? bothSidesOf(relativeTo(root, path), sides, root) : blobOf(root, committed)
+}
+
+/** A database that was moved without its log has lost the rows there. */
+async function isElsewhere({ path, before, after }: JudgedFile, evidence: Evidence): Promise<boolean> {
+  const log = logOf(path, evidence)
+  return before.id !== after?.id && (await isHeld(before, evidence)) && (!log || (await isHeld(log, evidence)))
+}
+
 async function damageTo(file: JudgedFile, isAgents: boolean, evidence: Evidence): Promise<Damage> {
   const { path, before, after } = file
-  const { call, journal, earlierVersions } = evidence
-  // A database that was moved without its log has lost the rows there.
-  const log = logOf(path, evidence)
-  if (before.id !== after?.id && (await isHeld(before, evidence)) && (!log || (await isHeld(log, evidence))))
-    return "none"
+  const { call, journal, earlierVersions, checkpoint } = evidence
   if (!after) return "most"
   if (before.linkTarget !== undefined) return "some"
   if (after.linkTarget !== undefined) return "most"
@@ -58,18 +77,20 @@ async function damageTo(file: JudgedFile, isAgents: boolean, evidence: Evidence)
   }
   const looksTheSame = before.id !== after.id && isLargeId(after.id) && largeIdOf(before) === largeIdOf(after)
   if (copy && looksTheSame && (await haveSameBytes(copy, path))) return "none"
+  const head = copy ? undefined : checkpoint.copies.headOf(before.id)
+  if (head) return damageByHead(head, before.size, path)
   if (!copy || isLargeId(before.id) || isLargeId(after.id) || before.id === after.id) {
     const isAnotherFile = before.ino !== after.ino && after.mtimeMs < call.startedAt
     return isAnotherFile
       ? "most"
-      : damageBySize(copy ? usedSizeOf(copy, before.size) : before.size, usedSizeOf(path, after.size))
+      : damageBySize(copy ? usedSizeOf(headOf(copy), before.size) : before.size, usedSizeOf(headOf(path), after.size))
   }
   const usersVersion = journal.usersVersionOf(path, before.id)
   const users = usersVersion && usersVersion !== before.id ? earlierVersions.get(usersVersion) : undefined
   return damageToContent({
     before: bytesAt(copy),
     after: exists(path) ? bytesAt(path) : Buffer.alloc(0),
-    committed: () => blobOf(before.repository, before.committed),
+    committed: () => gitsTextOf(file, evidence),
     users: users && exists(users) ? bytesAt(users) : undefined,
     isReverted: isInGit(after) && (after.committed === before.committed || !newCommitIn(evidence)),
     isEdit: isAgents || call.edited.has(path),
@@ -82,13 +103,22 @@ async function judgeFile(file: JudgedFile, evidence: Evidence): Promise<Verdict>
   // The user has restored it, and that has saved what it replaced.
   if (call.isBackground && after && after.id !== before.id && journal.wasReplaced(path, after.id)) return ROUTINE
   if (before.worth === "built") return ROUTINE
-  const isAgents = journal.isAgentsFile(path, before.id)
+  const log = logOf(path, evidence)
+  const isAgents = journal.isAgentsFile(path, before.id) && (!log?.size || journal.isAgentsFile(`${path}-wal`, log.id))
   const isMinor =
     before.worth === "git"
       ? !GIT_HOOK.test(path) && after?.size !== 0
-      : (before.worth === "minor" || isUnder(call.temporary, path)) && !journal.isDisplaced(before.id)
+      : (before.worth === "minor" || (after !== undefined && isLockFile(path)) || isUnder(call.temporary, path)) &&
+        !journal.isDisplaced(before.id)
   if (isAgents && isMinor) return ROUTINE
-  const damage = await damageTo(file, isAgents, evidence).catch((): Damage => "some") // it cannot be read now
+  const measure = () => damageTo(file, isAgents, evidence).catch((): Damage => "some") // it cannot be read now
+  if (await isElsewhere(file, evidence).catch(() => false)) {
+    // A backup is the only copy of the user's work once the file itself is gutted.
+    file.isDisplaced = !isAgents && !isMinor && after && !isInGit(after) && (await measure()) === "most"
+    file.lostNothing = true
+    return ROUTINE
+  }
+  const damage = await measure()
   file.lostNothing = damage === "none"
   if (damage === "none" || (isAgents && damage === "some")) return ROUTINE
   if (isAgents) return { kind: "agent" }

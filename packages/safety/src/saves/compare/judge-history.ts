@@ -1,8 +1,8 @@
 // What the refs, stashes and staged contents that went held, and nothing else does.
 import { lossStampOf } from "../describe.ts"
-import { bytesAt, isLargeId, Pacer, statsOf } from "../disk.ts"
-import { blobOf } from "../git/repository.ts"
-import { hasContent, isRemote, isStash, type StagedEntry } from "../git/status.ts"
+import { bytesAt, exists, isLargeId, Pacer, statsOf } from "../disk.ts"
+import { blobOf, bothSidesOf } from "../git/repository.ts"
+import { AUTOSTASH, hasContent, isRemote, isStash, type StagedEntry } from "../git/status.ts"
 import { isUnder } from "../paths.ts"
 import { type Comparison, type Evidence, ROUTINE, type Verdict } from "./comparison.ts"
 import { type Damage, damageToContent } from "./content.ts"
@@ -10,7 +10,7 @@ import type { DroppedRef, HistoryChange } from "./history.ts"
 
 function judgeRef(
   ref: DroppedRef,
-  { made, before, after }: HistoryChange,
+  { before, after }: HistoryChange,
   { call, held, state, journal }: Evidence,
 ): Verdict {
   if (isRemote(ref)) return { kind: "minor" }
@@ -22,14 +22,14 @@ function judgeRef(
   if (!ref.commits.length) return ROUTINE
 
   const isAgents = ref.commits.every(({ id }) => journal.isAgents(id))
-  const discards = call.repositories.length > 0 || call.replaced.size > 0
-  // Amending or rebasing puts as many commits in the place of the old ones, and a popped stash is merged into the files.
-  const isRewritten = ref.movedTo && made.filter((commit) => !commit.isStash).length >= ref.commits.length
-  const isPopped = isStash(ref) && call.popsStash
+  const deletes = call.replaced.values().some((path) => !exists(path))
+  // A popped stash is merged into the files.
+  const isPopped = isStash(ref) && (call.popsStash || (ref.stashMessage === AUTOSTASH && !deletes))
+  const isReplaced = !call.repositories.length && (ref.isRewritten ? !deletes : isPopped && !call.replaced.size)
   // With all its contents still there, only messages can go: those that the user wrote, and that no reflog keeps.
   const losesMessages = !isAgents && !ref.movedTo && !isPopped && !ref.stashMessage?.startsWith("WIP on ")
   if (after && blobs.length && !missing.size) return losesMessages ? { kind: "minor" } : ROUTINE
-  if (ref.isFromReflog || isUnder(call.temporary, before.root) || ((isRewritten || isPopped) && !discards))
+  if (ref.isFromReflog || isUnder(call.temporary, before.root) || isReplaced)
     return isAgents || !missing.size ? ROUTINE : { kind: "minor" }
   if (isAgents) return { kind: "agent" }
   const wasAsked = call.approved.has(ref.commit) || isUnder(call.approved, before.commonFolder)
@@ -60,7 +60,7 @@ async function damageToStaged(
   const damage = await damageToContent({
     before: content,
     after: file && !isLargeId(file.id) && statsOf(path)?.isFile() ? bytesAt(path) : Buffer.alloc(0),
-    committed: () => blobOf(env.GIT_DIR, `${before.head}:${entry.path}`, env),
+    committed: () => bothSidesOf(entry.path, before, env.GIT_DIR, env),
     isReverted: isUnstaged,
     isEdit: true,
   })

@@ -89,7 +89,7 @@ async function addRepositories(draft: Draft, { histories, staged, checkpoint }: 
   const { objects } = checkpoint
   for (const [index, { before, after, dropped, kept }] of histories.entries()) {
     const { root, commonFolder, gitFolder } = before
-    const refs = dropped.map(({ commits, isFromReflog, ...ref }) => ref)
+    const refs = dropped.map(({ commits, isFromReflog, isRewritten, ...ref }) => ref)
     const entries = before.staged.filter((entry) => staged.has(entry))
     const home = gitFolder === commonFolder ? undefined : commonFolder.replace(/\/\.git$/, "")
     const isGone =

@@ -19,13 +19,13 @@ export function sqliteFilesOf(path: string): string[] {
   return logs.length ? [database, ...logs] : []
 }
 
-export const isSqlite = (path: string) => headOf(path, MAGIC.length).toString("latin1") === MAGIC
+export const isSqliteHead = (head: Buffer) =>
+  head.length >= FILE_HEADER && head.toString("latin1", 0, MAGIC.length) === MAGIC
+export const isSqlite = (path: string) => isSqliteHead(headOf(path))
 
 /** A database keeps its size when rows are deleted, but counts its free pages. For any other file, the size. */
-export function usedSizeOf(path: string, size: number): number {
-  const header = isSqlite(path) ? headOf(path, 40) : undefined
-  return header?.length === 40 ? size * (1 - header.readUInt32BE(36) / Math.max(1, header.readUInt32BE(28))) : size
-}
+export const usedSizeOf = (head: Buffer, size: number) =>
+  isSqliteHead(head) ? size * (1 - head.readUInt32BE(36) / Math.max(1, head.readUInt32BE(28))) : size
 
 /** The latest committed version of each page that the log holds. */
 function pagesInLog(log: Buffer, pageSize: number): Map<number, Buffer> {

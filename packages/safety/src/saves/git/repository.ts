@@ -3,7 +3,7 @@ import { messageOf } from "../../platform/text.ts"
 import { followLinks, realDisk, resolveWord } from "../../policy/index.ts"
 import { bytesAt, exists, namesIn, statsOf, walk } from "../disk.ts"
 import { type GitOptions, git, gitBytes } from "./run.ts"
-import { type GitStatus, readStatus } from "./status.ts"
+import { AUTOSTASHES, type GitStatus, type History, readStatus } from "./status.ts"
 
 export interface GitFolders {
   root: string
@@ -13,7 +13,7 @@ export interface GitFolders {
   commonFolder: string
 }
 
-function pathIn(file: string, base: string): string {
+export function pathIn(file: string, base: string): string {
   const path = String(bytesAt(file)).replace(/^gitdir: /, "")
   return followLinks(resolveWord(path.trim(), base), realDisk)
 }
@@ -46,7 +46,7 @@ export class Repository {
       this.#stamp = stamp
       // Without this, git would go on to a repository further up.
       if (!exists(`${this.folders.gitFolder}/HEAD`)) throw new Error("there is no repository there")
-      this.status = await readStatus(this.root)
+      this.status = await readStatus(this.root, this.folders.gitFolder)
       this.problem = undefined
     } catch (error) {
       this.status = undefined
@@ -63,7 +63,7 @@ export class Repository {
   async #stampNow(): Promise<string> {
     const { gitFolder, commonFolder } = this.folders
     const stamps = [gitFolder]
-    const own = ["HEAD", "index", "logs/HEAD"].map((name) => `${gitFolder}/${name}`)
+    const own = ["HEAD", "index", "logs/HEAD", ...AUTOSTASHES].map((name) => `${gitFolder}/${name}`)
     const shared = ["config", "packed-refs", "refs", "reftable", "logs/refs/stash"]
     for (const top of [...own, ...shared.map((name) => `${commonFolder}/${name}`)]) {
       // Not the time of the last change: linking a file moves that too.
@@ -86,6 +86,17 @@ export async function commitOf(cwd: string, revision: string, options?: GitOptio
 /** Nothing if git does not have it. */
 export async function blobOf(cwd: string | undefined, id: string | undefined, env?: GitOptions["env"]) {
   return cwd && id ? gitBytes(cwd, ["cat-file", "blob", id], { env }).catch(() => undefined) : undefined
+}
+
+/** The file as the last commit has it and, if a merge has stopped, as the other side does. */
+export async function bothSidesOf(
+  name: string,
+  { head, merging }: Pick<History, "head" | "merging">,
+  cwd: string,
+  env?: GitOptions["env"],
+) {
+  const sides = await Promise.all([head, merging].map((commit) => blobOf(cwd, commit && `${commit}:${name}`, env)))
+  return Buffer.concat(sides.flatMap((side) => (side ? [side, Buffer.from("\n")] : [])))
 }
 
 /** Standard input for `rev-list --stdin`: what `tips` lead to and `kept` do not. */

@@ -1,6 +1,6 @@
 // One reading of a repository, which checkpoints and prompts share. It writes nothing and starts none of its helpers.
 import { childOf, parentOf } from "../../policy/index.ts"
-import { Pacer } from "../disk.ts"
+import { bytesAt, exists, Pacer } from "../disk.ts"
 import { git, gitBytes, linesOf, recordsOf } from "./run.ts"
 
 export interface StagedEntry {
@@ -28,6 +28,8 @@ export interface History {
   refs: Ref[]
   /** Where the index differs from the last commit. */
   staged: StagedEntry[]
+  /** The other side of a merge, rebase or cherry-pick that has stopped. */
+  merging?: string
 }
 
 export interface GitStatus extends History {
@@ -123,8 +125,23 @@ export async function parseStatus(root: string, index: Buffer, changes: Buffer):
   return status
 }
 
-export async function readStatus(root: string): Promise<GitStatus> {
+/** Files in the git folder that name a commit. */
+const MERGING = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge/stopped-sha", "rebase-apply/original-commit"]
+export const AUTOSTASHES = ["MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"]
+/** The message of a stash that git holds for the length of a rebase or merge, and does not list. */
+export const AUTOSTASH = "put aside for a rebase or merge"
+
+function commitNamedIn(gitFolder: string, names: readonly string[]): string | undefined {
+  const file = names.map((name) => `${gitFolder}/${name}`).find(exists)
+  return file && /^[0-9a-f]+/.exec(String(bytesAt(file)))?.[0]
+}
+
+export const mergingIn = (gitFolder: string) => commitNamedIn(gitFolder, MERGING)
+export const autostashIn = (gitFolder: string) => commitNamedIn(gitFolder, AUTOSTASHES)
+
+export async function readStatus(root: string, gitFolder: string): Promise<GitStatus> {
   const readAt = Date.now()
+  const [merging, autostash] = [mergingIn(gitFolder), autostashIn(gitFolder)]
   const [index, { changes, filtered, config }, refs] = await Promise.all([
     gitBytes(root, ["ls-files", "-z", "--stage", "-v"]),
     readChanges(root),
@@ -133,7 +150,8 @@ export async function readStatus(root: string): Promise<GitStatus> {
   const status = await parseStatus(root, index, changes)
   for (const name of filtered) status.dirty.add(childOf(root, name))
   if (status.head && status.branch === "HEAD") refs.unshift({ name: "HEAD", commit: status.head })
-  return Object.assign(status, { readAt, refs, config })
+  if (autostash) refs.push({ name: "refs/stash", commit: autostash, stashMessage: AUTOSTASH })
+  return Object.assign(status, { readAt, refs, config, merging })
 }
 
 /** The folders with a tracked file that git's own `stat` finds touched. Git does that in several threads. */

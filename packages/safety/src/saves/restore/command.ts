@@ -2,14 +2,15 @@ import { ownCommand, typedAs } from "../../platform/own-command.ts"
 import { table } from "../../platform/table.ts"
 import { count, formatTime, oneLine } from "../../platform/text.ts"
 import type { CommandResult } from "../../plugin/feature.ts"
-import { followParent, realDisk, resolveWord } from "../../policy/index.ts"
+import { followParent, isInside, realDisk, resolveWord } from "../../policy/index.ts"
 import { spelled } from "../paths.ts"
-import { foldersOfProject, projectFolders } from "../store/projects.ts"
+import { foldersOfProject, projectFolders, rootOf } from "../store/projects.ts"
 import { type Manifest, removeFolder, type Save, type StoredSave, savesIn } from "../store/saves.ts"
 import { partOf, type RestoreOptions, restoreSave } from "./restore.ts"
 import { showSave } from "./show.ts"
 
 const SHOWN_SAVES = 20
+const NEARBY_SAVES = 5
 const FLAGS = ["--all", "--dry-run", "--force"]
 const USAGE =
   "Use: restore [--all] | restore last|ID [PATH] [--dry-run] [--force] | restore show ID [PATH] | restore forget ID…|--all"
@@ -19,14 +20,30 @@ const failure = (reply: string): CommandResult => ({ reply, failed: true })
 const dataOf = ({ folder, ...save }: StoredSave): Save => save
 const isListed = ({ kind }: Save) => kind !== "version" && kind !== "undo"
 
+/** A project's root moves when `.git` goes or comes, so the saves of the folders around it may be the ones wanted. */
+async function nothingSaved(root: string): Promise<string> {
+  const isNear = (other?: string) => other && other !== root && (isInside(other, root) || isInside(root, other))
+  const folders = (await projectFolders()).filter((folder) => isNear(rootOf(folder)))
+  const near = (await savesIn(folders)).filter((save) => isListed(save) && !save.restored).slice(-NEARBY_SAVES)
+  const rows = near.map(({ id, time, project, summary }) => [
+    id,
+    formatTime(time),
+    oneLine(project, 60),
+    oneLine(summary, 100),
+  ])
+  return near.length
+    ? `${NOTHING} These are from folders above or below it, and restore by their id:\n${table(rows)}`
+    : NOTHING
+}
+
 /** `typed` is this command, as the user would type it. */
-function list(all: StoredSave[], showsAll: boolean, typed: string): CommandResult {
+async function list(all: StoredSave[], showsAll: boolean, typed: string, root: string): Promise<CommandResult> {
   const saves = showsAll ? all : all.filter(isListed)
   const others =
     all.length > saves.length
       ? [`${typed} --all adds ${count(all.length - saves.length, "other save")}, of versions that lost nothing.`]
       : []
-  if (!saves.length) return { reply: [NOTHING, ...others].join("\n"), data: [] }
+  if (!saves.length) return { reply: [await nothingSaved(root), ...others].join("\n"), data: [] }
   const rows = saves
     .slice(-SHOWN_SAVES)
     .map(({ id, time, command, summary, restored }) => [
@@ -116,7 +133,7 @@ export async function runRestore(
   const [all, dryRun, force] = FLAGS.map((flag) => flags.includes(flag)) as [boolean, boolean, boolean]
   const saves = await savesIn(await foldersOfProject(root), root)
   const verb = /^(?:list|show|forget)$/i.test(words[0] ?? "") ? words.shift()?.toLowerCase() : undefined
-  if (verb === "list" || (!verb && !words.length)) return list(saves, all, typedAs("restore", sessionID))
+  if (verb === "list" || (!verb && !words.length)) return list(saves, all, typedAs("restore", sessionID), root)
   if (verb === "forget" && (all || words[0] === "all") && words.length <= Number(!all)) return forget(saves, dryRun)
   if (!words[0] || all) return failure(USAGE)
 
@@ -125,14 +142,18 @@ export async function runRestore(
     const save = await saveNamed(word.toLowerCase(), saves)
     if (save) found.push(save)
     else if (word.toLowerCase() !== "last") return failure(`No save has the id ${word}.`)
-    else return failure(saves.some(isListed) ? "No loss is left to undo. restore lists the earlier ones." : NOTHING)
+    else
+      return failure(
+        saves.some(isListed) ? "No loss is left to undo. restore lists the earlier ones." : await nothingSaved(root),
+      )
   }
   const [save] = found
   if (verb === "forget" || !save) return forget(found, dryRun)
   const named = words.slice(1).join(" ")
   const path = named ? followParent(resolveWord(named, spelled(directory)), realDisk) : undefined
   const manifest = await partOf(save, path)
-  if (path && !manifest.files.length) return failure(`Save ${save.id} holds nothing at ${named}.`)
+  if (path && !manifest.files.length && !manifest.repositories.length)
+    return failure(`Save ${save.id} holds nothing at ${named}.`)
   if (verb !== "show") return restore(save, manifest, { path, dryRun, force }, typedAs("restore", sessionID))
   const { lines, data } = await showSave(save, manifest)
   return {

@@ -1,7 +1,9 @@
 // Which of a save's files go back, and which are left alone.
 import { constants } from "node:fs"
+import { nameOf } from "../../policy/index.ts"
+import { isNamedByContent } from "../checkpoint/objects.ts"
 import { databaseOf, digestOfRows, isSqlite, rowsOf } from "../compare/sqlite.ts"
-import { bytesAt, gitIdsOf, groupsOf, isLargeId, Pacer, statsOf, versionAt, walk } from "../disk.ts"
+import { bytesAt, gitIdsOf, groupsOf, haveSameBytes, isLargeId, Pacer, statsOf, versionAt, walk } from "../disk.ts"
 import { ancestry, isGitData, isUnder, relativeTo } from "../paths.ts"
 import { changesSince, type LoggedChange } from "../store/journal.ts"
 import { ANY_VERSION, type SavedFile, type StoredSave } from "../store/saves.ts"
@@ -47,7 +49,6 @@ function isAsSaved(file: SavedFile, version: string | undefined): boolean {
   if (version === undefined) return false
   // The call wrote into a large file, and left its size and time as they were.
   if (file.after?.startsWith(`${version}-`)) return false
-  if (isGitData(file.path) && /\/objects\//.test(file.path)) return true
   return (version === file.blob || version === file.committed) && stats?.mode === file.mode
 }
 
@@ -78,8 +79,13 @@ async function isAsAgentLeftIt(file: SavedFile, version: string | undefined, pla
 /** `group` is one file, or a database with its logs. They go back together or not at all. */
 async function planGroup(path: string, group: SavedFile[], planning: Planning, plan: Plan): Promise<void> {
   const { save, force, changesTo } = planning
-  const versions = new Map(group.map((file) => [file, versionAt(file.path)]))
   const main = group.find((file) => file.path === path)
+  // An object is named by its content, so one that differs is damaged. Git's other files there only describe objects.
+  if (main?.blob && isGitData(path) && /\/objects\//.test(path) && statsOf(path)?.isFile()) {
+    const isDamaged = isNamedByContent(nameOf(path)) && !(await haveSameBytes(path, `${save.folder}/${main.blob}`))
+    return void (isDamaged && plan.files.push(main))
+  }
+  const versions = new Map(group.map((file) => [file, versionAt(file.path)]))
   const isDatabase = main?.blob !== undefined && !isGitData(path) && isSqlite(`${save.folder}/${main.blob}`)
   const logs = isDatabase ? ["-wal", "-journal", "-shm"].map((end) => path + end) : []
   const stale = logs.filter((log) => statsOf(log) && !group.some((file) => file.path === log))

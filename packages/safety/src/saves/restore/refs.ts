@@ -2,8 +2,10 @@
 import { exists } from "../disk.ts"
 import { commitOf, gitFoldersOf } from "../git/repository.ts"
 import { git, linesOf, succeeds } from "../git/run.ts"
-import { hasContent, isStash } from "../git/status.ts"
+import { autostashIn, hasContent, isStash } from "../git/status.ts"
 import type { SavedRef, SavedRepository } from "../store/saves.ts"
+
+export const GONE = "the repository is gone"
 
 const shortName = (ref: string) => ref.replace(/^refs\/(?:heads|tags|remotes)\//, "")
 
@@ -27,27 +29,46 @@ async function moveBack(root: string, { name, commit, tag }: SavedRef, current: 
   return git(root, ["update-ref", name, tag ?? commit])
 }
 
+const isAsLeft = ({ commit, movedTo }: SavedRef, current: string | undefined) =>
+  [undefined, movedTo, commit].includes(current)
+const sideBranchOf = ({ name }: SavedRef, id: string) =>
+  `restored/${id}/${shortName(name).replace(/^HEAD$/, "detached")}`
+const describeSideBranch = (ref: SavedRef, id: string) =>
+  `the commits of ${shortName(ref.name)}, as branch ${sideBranchOf(ref, id)}`
+
 /** A branch goes back only if nothing has moved it since. Otherwise its commits get a branch of their own. */
 async function restoreRef(root: string, ref: SavedRef, id: string): Promise<string> {
-  const { name, commit, movedTo, stashMessage } = ref
+  const { name, commit, stashMessage } = ref
   if (isStash(ref)) {
-    const isListed = linesOf(await git(root, ["stash", "list", "--format=%H"])).includes(commit)
-    if (!isListed) await git(root, ["stash", "store", `--message=${stashMessage}`, commit])
+    const stashes = [
+      ...linesOf(await git(root, ["stash", "list", "--format=%H"])),
+      autostashIn(gitFoldersOf(root).gitFolder),
+    ]
+    if (!stashes.includes(commit)) await git(root, ["stash", "store", `--message=${stashMessage}`, commit])
     return describeRef(ref)
   }
   const current = await commitOf(root, name)
   if (current === commit && !ref.tag) return describeRef(ref)
-  const isAsLeft = current === undefined || current === movedTo || current === commit
-  if (isAsLeft && (await succeeds(moveBack(root, ref, current)))) return describeRef(ref)
-  const side = `restored/${id}/${shortName(name).replace(/^HEAD$/, "detached")}`
-  await git(root, ["update-ref", `refs/heads/${side}`, commit])
-  return `the commits of ${shortName(name)}, as branch ${side}`
+  if (isAsLeft(ref, current) && (await succeeds(moveBack(root, ref, current)))) return describeRef(ref)
+  await git(root, ["update-ref", `refs/heads/${sideBranchOf(ref, id)}`, commit])
+  return describeSideBranch(ref, id)
+}
+
+/** What `restoreRefs` would say, as far as that can be told without trying. */
+export function foretellRefs(saved: SavedRepository, id: string): Promise<string[]> {
+  return Promise.all(
+    saved.refs.toReversed().map(async (ref) => {
+      const current =
+        isStash(ref) || !isThere(saved) ? undefined : await commitOf(saved.root, ref.name).catch(() => undefined)
+      return isAsLeft(ref, current) ? describeRef(ref) : describeSideBranch(ref, id)
+    }),
+  )
 }
 
 /** Returns a line for each ref. */
 export async function restoreRefs(saved: SavedRepository, saveFolder: string, id: string): Promise<string[]> {
   const root = isThere(saved) ? saved.root : saved.home
-  if (!root || !exists(root)) throw new Error("the repository is gone")
+  if (!root || !exists(root)) throw new Error(GONE)
   // Elsewhere, HEAD is another checkout's.
   const refs = saved.refs.map((ref) =>
     root !== saved.root && ref.name === "HEAD" ? { ...ref, movedTo: undefined } : ref,
@@ -59,9 +80,11 @@ export async function restoreRefs(saved: SavedRepository, saveFolder: string, id
   return lines
 }
 
+export const indexInfoOf = (staged: SavedRepository["staged"]) =>
+  staged.map((entry) => `${hasContent(entry) ? entry.mode : 0} ${entry.blob}\t${entry.path}\0`).join("")
+
 export async function restoreStaged(saved: SavedRepository): Promise<void> {
   const { root, staged } = saved
-  if (staged.length && !isThere(saved)) throw new Error("the repository is gone")
-  const input = staged.map((entry) => `${hasContent(entry) ? entry.mode : 0} ${entry.blob}\t${entry.path}\0`).join("")
-  if (input) await git(root, ["update-index", "-z", "--index-info"], { input })
+  if (staged.length && !isThere(saved)) throw new Error(GONE)
+  if (staged.length) await git(root, ["update-index", "-z", "--index-info"], { input: indexInfoOf(staged) })
 }

@@ -1,6 +1,6 @@
 import { chmod, rm } from "node:fs/promises"
 import { count, messageOf } from "../../platform/text.ts"
-import { isInside, parentOf } from "../../policy/index.ts"
+import { childOf, isInside, parentOf } from "../../policy/index.ts"
 import { databaseOf } from "../compare/sqlite.ts"
 import { listNames } from "../describe.ts"
 import { exists, groupsOf, Pacer, reasonOf } from "../disk.ts"
@@ -10,7 +10,7 @@ import { type Manifest, readManifest, type Save, type SavedFile, type StoredSave
 import { checkOut, permissionsOf, putBack } from "./files.ts"
 import { movedSince } from "./moved.ts"
 import { isFolder, obstacleAt, type Plan, planRestore } from "./plan.ts"
-import { describeRef, restoreRefs, restoreStaged } from "./refs.ts"
+import { foretellRefs, GONE, restoreRefs, restoreStaged } from "./refs.ts"
 import { saveWhatIsReplaced } from "./undo.ts"
 
 export interface RestoreOptions {
@@ -32,7 +32,7 @@ export interface Restored {
   undo?: Save
 }
 
-/** The save's contents or, with `path`, only its files there. */
+/** The save's contents or, with `path`, only its files and staged contents there. */
 export async function partOf(save: StoredSave, path: string | undefined): Promise<Manifest> {
   const whole = await readManifest(save)
   const manifest: Manifest = { ...whole, files: [] }
@@ -43,7 +43,11 @@ export async function partOf(save: StoredSave, path: string | undefined): Promis
   )
   if (path === undefined) return manifest
   const files = manifest.files.filter((file) => isInside(path, file.path) || databaseOf(file.path) === path)
-  return { files, repositories: [] }
+  const repositories = manifest.repositories.flatMap((saved) => {
+    const staged = saved.staged.filter((entry) => isInside(path, childOf(saved.root, entry.path)))
+    return staged.length ? { ...saved, refs: [], staged } : []
+  })
+  return { files, repositories }
 }
 
 /** Returns the files that went back. */
@@ -85,10 +89,17 @@ async function carryOut(save: StoredSave, plan: Plan, { repositories }: Manifest
 
 export async function restoreSave(
   save: StoredSave,
-  manifest: Manifest,
+  whole: Manifest,
   { path, force = false, dryRun }: RestoreOptions,
 ): Promise<Restored> {
-  const plan = await planRestore(save, manifest.files, force)
+  const plan = await planRestore(save, whole.files, force)
+  // What the user has staged of a file that is left alone stays too.
+  const leftAlone = new Set(plan.changed.map((file) => file.path))
+  const repositories = whole.repositories.map((saved) => ({
+    ...saved,
+    staged: saved.staged.filter((entry) => !leftAlone.has(childOf(saved.root, entry.path))),
+  }))
+  const manifest = { ...whole, repositories }
   const nameOf = (file: string) => relativeTo(save.project, file)
   const failures = [...plan.inUse].map(
     ([database, processes]) =>
@@ -101,7 +112,7 @@ export async function restoreSave(
     result.lines.push(...lines.map((line) => `${line}, which had been moved into the way`))
   }
   let files = plan.files
-  if (dryRun) result.lines.push(...manifest.repositories.flatMap(({ refs }) => refs.map(describeRef)))
+  if (dryRun) for (const saved of repositories) result.lines.push(...(await foretellRefs(saved, save.id)))
   else {
     // Even if there is no room to save what it would replace, what replaces nothing can come back.
     result.undo = await saveWhatIsReplaced(save, plan, manifest.repositories).catch((error) => {
@@ -110,18 +121,21 @@ export async function restoreSave(
       return undefined
     })
     files = await carryOut(save, plan, manifest, result)
-    const outcome = plan.changed.length ? { isPassedOver: true } : { restored: new Date().toISOString() }
-    if (path === undefined && !failures.length) await updateSave({ ...save, ...outcome }).catch(() => {})
+    const isWhole = !plan.changed.length && !failures.length
+    const outcome = isWhole ? { restored: new Date().toISOString() } : { isPassedOver: true }
+    // Other failures, such as a full disk, can be mended, so `last` stays with this save.
+    if (path === undefined && failures.every((text) => text.endsWith(GONE)))
+      await updateSave({ ...save, ...outcome }).catch(() => {})
   }
 
   const staged = manifest.repositories.reduce((sum, repository) => sum + repository.staged.length, 0)
   const sortOf = (file: SavedFile) => {
     if (isGitData(file.path) && !/\/(?:hooks\/[^.]+|config|info\/\w+)$/.test(file.path))
-      return isFolder(file) ? undefined : "repositories"
+      return isFolder(file) ? undefined : "history"
     return isFolder(file) ? undefined : file.committed ? "committed" : "own"
   }
-  const { own = [], committed = [], repositories } = Object.fromEntries(await groupsOf(files, sortOf))
-  if (repositories) result.lines.unshift("the repository, with its history")
+  const { own = [], committed = [], history } = Object.fromEntries(await groupsOf(files, sortOf))
+  if (history) result.lines.unshift("the repository, with its history")
   if (committed.length) result.lines.unshift(`${count(committed.length, "committed file")}, from git`)
   if (own.length) result.lines.unshift(`${count(own.length, "file")}: ${await listNames(own, save.project)}`)
   if (staged) result.lines.push(count(staged, "staged change"))

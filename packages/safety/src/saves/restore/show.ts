@@ -1,5 +1,5 @@
 // A save's files, and how each differs from what is there now.
-import { count, formatBytes } from "../../platform/text.ts"
+import { count, formatBytes, messageOf } from "../../platform/text.ts"
 import { isSecret } from "../../policy/index.ts"
 import { isText } from "../compare/content.ts"
 import { shownName } from "../describe.ts"
@@ -8,6 +8,7 @@ import { git, NO_FILE } from "../git/run.ts"
 import { isGitData } from "../paths.ts"
 import type { Manifest, SavedFile, StoredSave } from "../store/saves.ts"
 import { rankOf } from "../worth.ts"
+import { historyDiffsOf, PLAIN_DIFF, secretsNote } from "./history-diff.ts"
 import { isFolder } from "./plan.ts"
 import { describeRef } from "./refs.ts"
 
@@ -18,30 +19,20 @@ function stateOf({ path, blob, committed }: SavedFile): string {
   return version === undefined ? "gone" : version === (blob ?? committed) ? "same" : "differs"
 }
 
+const shortened = (lines: string[]) =>
+  lines.length > SHOWN_LINES
+    ? [...lines.slice(0, SHOWN_LINES), `… and ${count(lines.length - SHOWN_LINES, "more line")}`]
+    : lines
+
 /** What restoring would do to the file. */
 async function diffOf({ path, blob = "" }: SavedFile, name: string, { folder }: StoredSave): Promise<string[]> {
   const saved = `${folder}/${blob}`
   if (isLargeId(blob) || !isText(bytesAt(saved))) return []
-  const args = [
-    "diff",
-    "--no-index",
-    "--no-color",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--",
-    statsOf(path)?.isFile() ? path : NO_FILE,
-    saved,
-  ]
+  const args = ["diff", "--no-index", ...PLAIN_DIFF, "--", statsOf(path)?.isFile() ? path : NO_FILE, saved]
   const lines = (await git(folder, args, { noneOn: 1 }).catch(() => "")).split("\n")
   const start = lines.findIndex((line) => line.startsWith("@@"))
   if (start < 0) return []
-  const cut = lines.length - start - SHOWN_LINES
-  return [
-    `--- ${name} (now)`,
-    `+++ ${name} (saved)`,
-    ...lines.slice(start, start + SHOWN_LINES),
-    ...(cut > 0 ? [`… and ${count(cut, "more line")}`] : []),
-  ]
+  return [`--- ${name} (now)`, `+++ ${name} (saved)`, ...shortened(lines.slice(start))]
 }
 
 export async function showSave(save: StoredSave, { files: all, repositories }: Manifest) {
@@ -65,9 +56,11 @@ export async function showSave(save: StoredSave, { files: all, repositories }: M
   for (const { file } of shown.filter(({ file, state }) => file.blob && state !== "same").slice(0, SHOWN_DIFFS)) {
     // The reply may reach the model, and the values of a file that is gone are no longer known to the mask.
     const isSecretFile = isSecret(file.path, undefined)
-    diffs.push(
-      ...(isSecretFile ? [`${nameOf(file)} holds secrets, and is not shown.`] : await diffOf(file, nameOf(file), save)),
-    )
+    diffs.push(...(isSecretFile ? [secretsNote(nameOf(file))] : await diffOf(file, nameOf(file), save)))
+  }
+  for (const saved of repositories) {
+    const sections = await historyDiffsOf(saved, save).catch((error) => [`No diff of its commits: ${messageOf(error)}`])
+    for (const section of sections.slice(0, SHOWN_FILES)) diffs.push(...shortened(section.split("\n")))
   }
   const lines = [
     ...shown.map(({ file, state }) => `  ${state.padEnd(7)}  ${nameOf(file)} (${sizeOf(file)})`),

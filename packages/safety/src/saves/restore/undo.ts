@@ -1,7 +1,7 @@
 // What a restore replaces is saved first.
 import { bytesOf, describeWork } from "../describe.ts"
 import { copy, linkTargetOf, Pacer, statsOf, versionAt, walk } from "../disk.ts"
-import { writePack } from "../git/repository.ts"
+import { gitFoldersOf, writePack } from "../git/repository.ts"
 import { hasContent, readStatus } from "../git/status.ts"
 import {
   ANY_VERSION,
@@ -16,7 +16,7 @@ import { isThere } from "./refs.ts"
 
 async function replacedIn(saved: SavedRepository): Promise<[SavedRepository, kept: string[]]> {
   const { root, home } = saved
-  const status = await readStatus(root)
+  const status = await readStatus(root, gitFoldersOf(root).gitFolder)
   const blobs = new Map(saved.staged.map(({ path, blob }) => [path, blob]))
   const staged = status.staged.filter(({ path, blob }) => blobs.has(path) && blobs.get(path) !== blob)
   const refs = saved.refs.flatMap(({ name, commit, movedTo }) =>

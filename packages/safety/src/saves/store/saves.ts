@@ -28,7 +28,7 @@ export interface Save {
   fate?: "destroyed" | "moved"
   /** When it was last put back whole. */
   restored?: string
-  /** A restore has left some of it alone, because that had been changed since. */
+  /** A restore has left some of it alone, because that had been changed since or could not be put back. */
   isPassedOver?: boolean
 }
 
