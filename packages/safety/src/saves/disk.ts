@@ -20,6 +20,7 @@ import { childOf } from "../policy/index.ts"
 import { decodeName, onDisk } from "./paths.ts"
 
 const TURN_MS = 8
+const BLOCK = 4096
 const SMALL_FOLDER = 16_384
 
 /** One turn of the event loop, as all work here shares it. */
@@ -72,10 +73,11 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
+export const sizeOnDisk = ({ size }: Pick<Stats, "size">) => Math.ceil(size / BLOCK) * BLOCK
 export const exists = (path: string) => existsSync(onDisk(path))
 export const bytesAt = (path: string) => readFileSync(onDisk(path))
 
-export function headOf(path: string, length = 4096): Buffer {
+export function headOf(path: string, length = BLOCK): Buffer {
   const [head, descriptor] = [Buffer.alloc(length), openSync(onDisk(path), "r")]
   try {
     return head.subarray(0, readSync(descriptor, head))

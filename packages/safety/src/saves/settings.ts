@@ -32,3 +32,6 @@ export const saveSettings: ConfigSpec<SaveSettings> = {
 }
 
 export const checkpointLimit = ({ max_saves_mb }: SaveSettings) => (max_saves_mb * 1e6) / 2
+
+/** For copies of git's objects, beside the checkpoint's files. */
+export const objectCopiesLimit = (settings: SaveSettings) => Math.min(50_000_000, checkpointLimit(settings) / 10)

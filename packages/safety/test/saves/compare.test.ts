@@ -116,6 +116,19 @@ test("resolving the user's conflict with a file tool loses nothing", async () =>
   expect([note, await saves()]).toEqual(["", []])
 })
 
+test.if(process.getuid?.() === 0).each([
+  [SIDE, "find . -type f -exec truncate -s 0 {} +"],
+  [SIDE, "find .git/objects -type f -exec truncate -s 9 {} +"],
+  [`${SIDE} && git gc -q`, "truncate -s 99 .git/objects/pack/*.pack"],
+])("after `%s`, history that root writes into with `%s` comes back, and is announced once", async (setup, text) => {
+  const { script, command, sh } = project(setup)
+  const original = sh(HISTORY)
+  expect(await script(text)).toContain("2 commits")
+  expect(await script("touch .git/index")).toBe("")
+  await command("restore", "last")
+  expect(sh(HISTORY)).toBe(original)
+})
+
 test("work that a stopped rebase has put aside comes back as a stash", async () => {
   const { run, command, sh } = project(
     `${DIVERGED} && echo mine >> notes.md && ! git rebase --autostash side 2>&1`,

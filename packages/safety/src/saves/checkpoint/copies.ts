@@ -2,7 +2,7 @@
 import { constants, linkSync, rmSync, writeFileSync } from "node:fs"
 import { copyFile, rm } from "node:fs/promises"
 import { setTimeout } from "node:timers/promises"
-import { blobIdOf, bytesAt, copy, headOf, isLargeId, largeIdOf, Pacer, reasonOf, statsOf } from "../disk.ts"
+import { blobIdOf, bytesAt, copy, headOf, isLargeId, largeIdOf, Pacer, reasonOf, sizeOnDisk, statsOf } from "../disk.ts"
 import { onDisk } from "../paths.ts"
 import { CLONES_MARK } from "../store/projects.ts"
 import { type FileState, tickOf } from "./state.ts"
@@ -21,7 +21,6 @@ interface Content {
 }
 
 const MOST_LINKS = 5000
-const BLOCK = 4096
 
 export class Copies {
   /** Files that have no copy yet. */
@@ -152,5 +151,3 @@ export class Copies {
     if (!this.#contents.has(state.id)) writeFileSync(`${this.folder}/${state.id}`, content, { flag: "wx" })
   }
 }
-
-const sizeOnDisk = ({ size }: FileState) => Math.ceil(size / BLOCK) * BLOCK

@@ -3,7 +3,7 @@
 import { isInside, parentOf } from "../../policy/index.ts"
 import { Pacer } from "../disk.ts"
 import { isUnder } from "../paths.ts"
-import { checkpointLimit, type SaveSettings } from "../settings.ts"
+import { checkpointLimit, objectCopiesLimit, type SaveSettings } from "../settings.ts"
 import { foldersOfProject } from "../store/projects.ts"
 import type { Suspects } from "./attribution.ts"
 import { HandEdits } from "./by-hand.ts"
@@ -183,6 +183,7 @@ export class Tracker {
     if (this.#checkpoint?.isIntact === false) this.#startOver()
     this.#checkpoint ??= Checkpoint.create(this.root)
     const [checkpoint, scanner, settings] = [this.#checkpoint, this.#scanner, this.settings()]
+    checkpoint.objects.room = objectCopiesLimit(settings)
     const active = [
       ...this.running.values().filter((call) => call !== ending),
       ...starting,

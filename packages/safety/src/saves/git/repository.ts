@@ -65,14 +65,17 @@ export class Repository {
     const stamps = [gitFolder]
     const own = ["HEAD", "index", "logs/HEAD", ...AUTOSTASHES].map((name) => `${gitFolder}/${name}`)
     const shared = ["config", "packed-refs", "refs", "reftable", "logs/refs/stash"]
-    for (const top of [...own, ...shared.map((name) => `${commonFolder}/${name}`)]) {
+    const objects = `${commonFolder}/objects`
+    const folders = (await namesIn(objects)).sort()
+    // A write into an object does not show in its folder's time. One that hits them all shows in these.
+    const sample = ["pack", ...folders.slice(0, 1)].map((name) => `${objects}/${name}`)
+    for (const top of [...own, ...shared.map((name) => `${commonFolder}/${name}`), ...sample]) {
       // Not the time of the last change: linking a file moves that too.
       await walk(top, (path, stats) =>
         stamps.push(stats.isFile() ? `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs}` : path),
       )
     }
-    const objects = `${commonFolder}/objects`
-    for (const name of await namesIn(objects)) stamps.push(`${name} ${statsOf(`${objects}/${name}`)?.mtimeMs}`)
+    for (const name of folders) stamps.push(`${name} ${statsOf(`${objects}/${name}`)?.mtimeMs}`)
     return stamps.join("\n")
   }
 }
