@@ -93,6 +93,7 @@ export async function namesIn(folder: string): Promise<string[]> {
   try {
     // For a small folder, the way through another thread takes longer than the reading.
     const size = statsOf(folder)?.size
+    if (size === undefined) return []
     const names = size && size <= SMALL_FOLDER ? readdirSync(onDisk(folder)) : await readdir(onDisk(folder))
     if (!names.some((name) => name.includes("\ufffd"))) return names
     return (await readdir(onDisk(folder), "buffer")).map((name) => decodeName(Buffer.from(name)))
