@@ -11,6 +11,7 @@ import {
   readlinkSync,
   readSync,
   type Stats,
+  statfsSync,
 } from "node:fs"
 import { copyFile, link, readdir } from "node:fs/promises"
 import { setImmediate } from "node:timers/promises"
@@ -71,6 +72,14 @@ export function statsOf(path: string): Stats | undefined {
     if (/^(?:ENOTDIR|ENAMETOOLONG|ELOOP|ERR_INVALID_ARG_VALUE)$/.test(codeOf(error))) return undefined
     throw error
   }
+}
+
+/** Copies leave this much of the disk free, or a tenth of a small one. */
+const RESERVE = 500_000_000
+
+export function spareSpaceAt(folder: string): number {
+  const { bavail, blocks, bsize } = statfsSync(folder)
+  return blocks ? Math.max(0, bavail * bsize - Math.min(RESERVE, (blocks * bsize) / 10)) : Number.POSITIVE_INFINITY
 }
 
 export const sizeOnDisk = ({ size }: Pick<Stats, "size">) => Math.ceil(size / BLOCK) * BLOCK

@@ -181,6 +181,8 @@ export function branchesNamedBy(discard: Discard, ...commands: string[]): string
 const branchesOf = ({ status }: Discard) =>
   status.refs.map(({ name }) => name).filter((name) => name.startsWith("refs/heads/"))
 
+const PLAIN_REF = /^\w[\w/-]*(?:\.[\w/-]+)*$/
+
 /** The refs are deleted or, with `target`, moved there. One that does not exist loses nothing. */
 export async function dropRefs(discard: Discard, names: readonly string[], target?: string): Promise<void> {
   const { status, root, cwd, changesGit, doomedRefs, atRisk } = discard
@@ -196,7 +198,7 @@ export async function dropRefs(discard: Discard, names: readonly string[], targe
   const isTargetSure = target !== undefined && !(/^(?:HEAD|@)/.test(target) && follows(discard, "checkout", "switch"))
   const movedTo = refs.length && isTargetSure ? await commitOf(cwd, target).catch(() => null) : undefined
   // Git refuses to move a ref to nowhere.
-  if (movedTo === undefined && isTargetSure && target !== ":/" && !changesGit.length && refs.length) return
+  if (refs.length && movedTo === undefined && PLAIN_REF.test(target ?? "") && !changesGit.length) return
   atRisk.isUpperBound ||= target !== undefined && !movedTo
   const isKept = (ref: Ref) => !doomedRefs.has(isRemote(ref) ? "refs/remotes" : ref.name) && !isStash(ref)
   await atRisk.addRefs(root, refs, [

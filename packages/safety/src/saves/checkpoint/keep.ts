@@ -1,7 +1,6 @@
 // Chooses how each file is kept, and in what order: the most precious first, since room may run out.
-import { statfsSync } from "node:fs"
 import { sqliteFilesOf } from "../compare/sqlite.ts"
-import { isLargeId, isRecording, Pacer, statsOf } from "../disk.ts"
+import { isLargeId, isRecording, Pacer, spareSpaceAt, statsOf } from "../disk.ts"
 import { isUnder } from "../paths.ts"
 import { isDatabase, rankOf } from "../worth.ts"
 import type { Call } from "./calls.ts"
@@ -18,14 +17,6 @@ const FEW_RECORDINGS = 20_000_000
 
 /** Large files that are copied just in case leave room for the small ones of later calls. */
 const SHARE_FOR_LARGE = 0.8
-
-/** Copies leave this much of the disk free, or a tenth of a small one. */
-const RESERVE = 500_000_000
-
-function spareSpaceAt(folder: string): number {
-  const { bavail, blocks, bsize } = statfsSync(folder)
-  return blocks ? Math.max(0, bavail * bsize - Math.min(RESERVE, (blocks * bsize) / 10)) : Number.POSITIVE_INFINITY
-}
 
 /** Keeps what `calls` could destroy. It returns the databases that changed meanwhile, whose copies may be torn. */
 export async function keepFor(

@@ -3,7 +3,7 @@ import { linkSync, mkdirSync, rmSync, type Stats, writeFileSync } from "node:fs"
 import { digest } from "../../platform/locations.ts"
 import { codeOf, formatBytes } from "../../platform/text.ts"
 import { within } from "../../policy/index.ts"
-import { bytesAt, copy, exists, haveSameBytes, namesIn, Pacer, sizeOnDisk, statsOf } from "../disk.ts"
+import { bytesAt, copy, exists, haveSameBytes, namesIn, Pacer, sizeOnDisk, spareSpaceAt, statsOf } from "../disk.ts"
 import { isUnchanged, type RepositoryState, type Stamp, stampOf, tickOf } from "./state.ts"
 
 /** Where links cannot be made, larger packs are left out. They mostly hold what was fetched. */
@@ -43,6 +43,7 @@ export class ObjectLinks {
     const folder = this.folderOf(commonFolder)
     this.uncovered.delete(commonFolder)
     mkdirSync(`${folder}/refs`, { recursive: true })
+    this.room = Math.min(this.room, this.#copiedBytes + spareSpaceAt(folder))
     writeFileSync(`${folder}/HEAD`, "ref: refs/heads/main\n")
     const format = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
     if (head.length > 40) writeFileSync(`${folder}/config`, format)

@@ -39,7 +39,7 @@ function copyOf(path: string, { changes, state, checkpoint }: Evidence): string 
 const logOf = (path: string, { changes, state }: Evidence) =>
   changes.get(`${path}-wal`)?.before ?? state.files.get(`${path}-wal`)
 
-/** All that is left of a linked file that was written into is its start. If that stands, the rest is taken to. */
+/** All that is left of a linked file that was written into is its start. If that is unchanged, the size decides. */
 function damageByHead(before: Buffer, size: number, path: string): Damage {
   const [after, sizeNow] = [headOf(path), statsOf(path)?.size ?? 0]
   const isStillItself = isSqliteHead(before) ? isSqliteHead(after) : before.equals(after)

@@ -104,6 +104,7 @@ test.each([
 
   // It cannot be told exactly, so the user's work within reach is the upper bound.
   [":", "git fetch && git reset --hard origin/main", /Could lose up to 1 commit/],
+  [`${SIDE} && ${COMMIT}`, "git checkout -B main -", /1 commit/],
   [":", 'git reset --hard "$BASE"', /Could lose up to 1 commit/],
   [":", "git ls-files -m | xargs git restore", "allow"],
   [":", "git -C /opt/elsewhere reset --hard", /outside the project/],
