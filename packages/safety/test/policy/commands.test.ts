@@ -53,7 +53,7 @@ test("a new file in a tool's folder asks if something runs it", () => {
   const stopped =
     `.githooks/pre-push .git-hooks/pre-push .config/labwc/autostart .config/awesome/keys.lua .zfunc/_gadget
     .config/ranger/ranger.py .ipython/profile_default/ipython_config.py .julia/config/startup.jl .config/gdb/gdbinit
-    .qwen/settings.json .bundle/config .local/share/nvim/site/plugin/a.lua`.split(/\s+/)
+    .qwen/settings.json .cursor/tasks.json .bundle/config .local/share/nvim/site/plugin/a.lua`.split(/\s+/)
   expect([...passed, ...stopped].filter((path) => verdict(`echo a > ~/${path}`) === "allow")).toEqual(passed)
 })
 

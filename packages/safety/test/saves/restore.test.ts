@@ -236,3 +236,10 @@ test("last goes on to an earlier loss after one that cannot be put back", async 
   await command("restore", "last")
   expect(sh("cat .env")).toBe("A=1\n")
 })
+
+test("one file comes back by its path while the repository that had it staged is still gone", async () => {
+  const { script, command, sh } = project("echo staged >> src/a.ts && git add src && echo mine >> src/a.ts")
+  await script("rm -rf .git src")
+  expect(await command("restore", "last src/a.ts")).toMatchObject({ data: { failures: [] } })
+  expect(sh("cat src/a.ts")).toBe("a\nstaged\nmine\n")
+})

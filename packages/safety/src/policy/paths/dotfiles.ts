@@ -16,7 +16,7 @@ const RUNS_OR_GRANTS = anyOf(
   // Settings that are programs, and the languages that tools embed to be extended.
   /(?:(?:conf|config|settings)|^\.(?<tool>[\w-]+)\/\k<tool>)\.(?:py|rb|pl|hs|[cm]?[jt]s|(?:ba|z|fi)?sh)$|\.(?:lua|el|vim|scm|sbt|gradle)$/,
   // The settings of agents, editors and build tools can name commands to run, and rights.
-  /^\.(?:claude|codex|gemini|cursor|pi|qwen|continue|goose|crush|cline|copilot|kiro|amp|factory)\/(?:[^/]+\/)?(?:config|settings|crush)\b[^/]*$/,
+  /^\.(?:claude|codex|gemini|cursor|pi|qwen|continue|goose|crush|cline|copilot|kiro|amp|factory)\/(?:[^/]+\/)?(?:config|settings|tasks|crush)\b[^/]*$/,
   /^\.(?:code|vscode[\w-]*|zed|helix|cargo|gradle|m2|bundle|pypoetry|composer|gh|hg|jj|go)\/(?:[^/]+\/)?(?:config|settings|tasks|languages)\b[^/]*$/,
   /\/[^/]*(?:mcp|hooks|permissions)[^/]*\.(?:jsonc?|toml|ya?ml)$|\.rules$/,
 )

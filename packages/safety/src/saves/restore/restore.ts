@@ -10,7 +10,7 @@ import { type Manifest, readManifest, type Save, type SavedFile, type StoredSave
 import { checkOut, permissionsOf, putBack } from "./files.ts"
 import { movedSince } from "./moved.ts"
 import { isFolder, obstacleAt, type Plan, planRestore } from "./plan.ts"
-import { foretellRefs, GONE, restoreRefs, restoreStaged } from "./refs.ts"
+import { foretellRefs, GONE, isThere, restoreRefs, restoreStaged } from "./refs.ts"
 import { saveWhatIsReplaced } from "./undo.ts"
 
 export interface RestoreOptions {
@@ -43,7 +43,9 @@ export async function partOf(save: StoredSave, path: string | undefined): Promis
   )
   if (path === undefined) return manifest
   const files = manifest.files.filter((file) => isInside(path, file.path) || databaseOf(file.path) === path)
+  // A staged content can go back alone only from a pack, into a repository that is there.
   const repositories = manifest.repositories.flatMap((saved) => {
+    if (!saved.pack || !isThere(saved)) return []
     const staged = saved.staged.filter((entry) => isInside(path, childOf(saved.root, entry.path)))
     return staged.length ? { ...saved, refs: [], staged } : []
   })
