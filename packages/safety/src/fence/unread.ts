@@ -1,8 +1,7 @@
 // Which commands get the fence. The policy tells from the words alone; for git, the repository tells more.
 import { join } from "node:path"
 import { findProjectRoot, homeFolder, xdgFolder } from "../platform/locations.ts"
-import { type AnalysedCall, type Invocation, isUnread, realDisk, whyUntrusted } from "../policy/index.ts"
-import { gitFolderOf } from "./project.ts"
+import { type AnalysedCall, gitFolderOf, type Invocation, isUnread, realDisk, whyUntrusted } from "../policy/index.ts"
 
 /** Hooks are the only code that these run. */
 const RUNS_ONLY_HOOKS = new Set(["commit", "push", "pull", "merge", "checkout", "switch", "cherry-pick", "revert"])

@@ -3,7 +3,7 @@
 import type { RuleSetting } from "./matching/files.ts"
 import type { Hit } from "./matching/rule.ts"
 import { deletesToolsFolder, holdsUsersData, isInert } from "./paths/dotfiles.ts"
-import { nameOf, within } from "./paths/spelling.ts"
+import { isInside, nameOf, within } from "./paths/spelling.ts"
 import { whyMayChange } from "./read-only/index.ts"
 import { isScratchName } from "./scratch-name.ts"
 import type { FileEffect, Invocation } from "./types.ts"
@@ -15,8 +15,6 @@ const NEARBY = 30
 /** It may put the user's only copy of something where nothing is now. */
 const bringsFiles = ({ program, effects }: Invocation) =>
   /mount|fuse|fs$|^rclone$/.test(program) || effects.some(({ operation }) => operation === "move")
-
-const isAt = (folder: string) => (effect: FileEffect) => within(folder, effect.path ?? "") !== undefined
 
 function isExpected(effect: FileEffect, at: number, invocations: readonly Invocation[], setting: RuleSetting): boolean {
   const { operation, path = "", glob, recursive, class: kind } = effect
@@ -32,7 +30,9 @@ function isExpected(effect: FileEffect, at: number, invocations: readonly Invoca
   if (operation !== "delete" || (kind !== "outside" && kind !== "dotfile")) return false
   if (isInert(effect, home)) return !holdsUsersData(effect, home)
   // Elsewhere, a folder that we may not look into or that is yet to be mounted makes every file seem missing.
-  const isMadeHere = earlier.some(({ program, effects }) => program === "mkdir" && effects.some(isAt(path)))
+  const isMadeHere = earlier.some(
+    ({ program, effects }) => program === "mkdir" && effects.some((made) => isInside(path, made.path ?? "")),
+  )
   if (within(home, path) === undefined || !(isMadeHere || isScratchName(nameOf(path)))) return false
   if (at >= NEARBY || earlier.some(bringsFiles)) return false
   if (kind === "dotfile") return deletesToolsFolder(effect, home)

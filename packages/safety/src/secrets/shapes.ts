@@ -61,10 +61,9 @@ const ALGORITHM =
 
 /** Reads as an identifier, a word, a host or a route, so any text may hold it without giving a secret away. */
 export function isOrdinary(value: string, kind: NameKind | undefined): boolean {
-  if (value.length < 6 || /^[\d.]{1,9}$/.test(value) || isTextbook(value)) return true
+  if (value.length < 6 || /^[\d.]{1,9}$/.test(value) || isTextbook(value) || ALGORITHM.test(value)) return true
   // As in `auth0UserId` and `user:profile:v2`.
   const name = /:|[a-z\d][A-Z][a-z]/.test(value) ? withoutTerms(value) : value
-  if (ALGORITHM.test(value)) return true
   if (!/^[\w ./:@,-]+$/.test(value) || !readsAsName(name)) return false
   if (isLocation(value)) return true
   return kind === "password" ? !/[\d@]/.test(name) && !isPassphrase(value) : !/\d{4}/.test(value)

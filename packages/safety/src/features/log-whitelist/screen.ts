@@ -19,9 +19,11 @@ const ERASES_ROW = code("CSI2K")
 /** A spinner's last frame, or the first strike of a letter that is printed twice to look bold or underlined. */
 const STRUCK_OVER = /(?<![\p{L}\d:])[|/\\-][\b]|_[\b]|([^\b])[\b](?=\1)/gu
 
-/** A percentage, a fraction, a bar, a spinner, a size, or times as in curl's meter. */
-const PROGRESS =
-  /\d ?%|(?<![\d/.])(?!0\d)\d{1,9} ?\/ ?\d{1,9}(?![\d/])|[#=█-▏━]{3}|[⠀-⣿]|\d ?[kKMG]i?B\b|\d:\d\d:\d\d$|:[\d-]{2} {1,2}[\d-]{1,2}:[\d-]{2}:/
+/** A bar or a spinner. */
+const BAR = /[#=█-▏━]{3}|[⠀-⣿]/
+/** A percentage, a fraction, a size, or times as in curl's meter. */
+const FIGURE =
+  /\d ?%|(?<![\d/.])(?!0\d)\d{1,9} ?\/ ?\d{1,9}(?![\d/])|\d ?[kKMG]i?B\b|\d:\d\d:\d\d$|:[\d-]{2} {1,2}[\d-]{1,2}:[\d-]{2}:/
 /** Separated values, or a date. A comma between thousands does not count. */
 const ROW_OF_DATA = /\d{4}-\d\d-\d\d|\t|;\S|,(?!(?<=\d,)\d{3})\S/
 /** Shows a carriage return that is part of the data, such as one from a file with Windows line ends. */
@@ -32,7 +34,7 @@ export function hasTerminalCodes(text: string): boolean {
 }
 
 const plain = (text: string) => text.replace(ESCAPE_CODE, "")
-const isProgress = (text: string) => PROGRESS.test(text) && !ROW_OF_DATA.test(text)
+const isProgress = (text: string) => (FIGURE.test(text) || BAR.test(text)) && !ROW_OF_DATA.test(text)
 /** A word after a leading figure, other than its unit: `5 MB a.txt`, `1/3 ada`. */
 const WORD_AFTER = /^\P{L}*(?:[kKMG]i?B)? (\p{L}[\p{L}.]{2,})(?<!iB)(?![\p{L}/])/u
 /** The letters before the first figure, and that figure if it is a part of the name: `shard 2:`, `sda1`. */
@@ -41,7 +43,6 @@ function labelOf(text: string): string {
   return words.replace(/\P{L}/gu, "") + number || (WORD_AFTER.exec(text)?.[1] ?? "")
 }
 
-const BAR = /[#=█-▏━]{3}|[⠀-⣿]/
 const wordsOf = (text: string) => new Set(text.match(/\p{L}{3,}(?<!iB)/gu))
 
 /** A meter may gain or lose a word, such as `done`. With no bar, one word in place of another is news. */

@@ -1,4 +1,5 @@
 // What code outside the policy may use of its knowledge of paths.
+export { checkoutsOf, gitFolderOf } from "./checkouts.ts"
 export { placeOf } from "./classify.ts"
 export { followLinks, followParent, realDisk } from "./disk.ts"
 export { globTest } from "./glob.ts"

@@ -112,7 +112,7 @@ export async function callOf(
   const { files, temporary, elsewhere } = pathsAmongWords(invocations, args, root)
   for (const path of files) for (const set of [call.named, call.written]) set.add(path)
   for (const path of temporary) for (const set of [call.named, call.temporary]) set.add(path)
-  const worktrees = coversProject && call.isUnbounded ? await worktreesInReach(analysis, elsewhere, root) : []
+  const worktrees = coversProject && call.isUnbounded ? worktreesInReach(analysis, elsewhere, root) : []
   const outside = call.named.values().filter((path) => !isInside(root, path) && !call.temporary.has(path))
   for (const folder of await agentsFoldersAround([...outside.take(MOST_WORDS), ...elsewhere], journal))
     call.named.add(folder)

@@ -13,7 +13,7 @@ export interface GitFolders {
   commonFolder: string
 }
 
-export function pathIn(file: string, base: string): string {
+function pathIn(file: string, base: string): string {
   const path = String(bytesAt(file)).replace(/^gitdir: /, "")
   return followLinks(resolveWord(path.trim(), base), realDisk)
 }

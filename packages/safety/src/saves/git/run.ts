@@ -24,6 +24,8 @@ export interface GitOptions {
   noneOn?: number
 }
 
+export const GONE = "the repository is gone"
+
 /** Git for Windows understands this spelling too, and rejects the system's own. */
 export const NO_FILE = "/dev/null"
 
@@ -92,7 +94,7 @@ export async function gitBytes(cwd: string, args: readonly string[], options: Gi
   const problem = await gitProblem()
   if (problem) throw new Error(problem)
   return start(cwd, args, options).catch((error) => {
-    throw codeOf(error) === "ENOENT" && !exists(cwd) ? new Error("the repository is gone") : error
+    throw codeOf(error) === "ENOENT" && !exists(cwd) ? new Error(GONE) : error
   })
 }
 

@@ -1,11 +1,9 @@
 // Puts commits, stashes and staged contents back into the user's repository.
 import { exists } from "../disk.ts"
 import { commitOf, gitFoldersOf } from "../git/repository.ts"
-import { git, linesOf, succeeds } from "../git/run.ts"
+import { GONE, git, linesOf, succeeds } from "../git/run.ts"
 import { autostashIn, hasContent, isStash } from "../git/status.ts"
 import type { SavedRef, SavedRepository } from "../store/saves.ts"
-
-export const GONE = "the repository is gone"
 
 const shortName = (ref: string) => ref.replace(/^refs\/(?:heads|tags|remotes)\//, "")
 
@@ -85,6 +83,7 @@ export const indexInfoOf = (staged: SavedRepository["staged"]) =>
 
 export async function restoreStaged(saved: SavedRepository): Promise<void> {
   const { root, staged } = saved
-  if (staged.length && !isThere(saved)) throw new Error(GONE)
-  if (staged.length) await git(root, ["update-index", "-z", "--index-info"], { input: indexInfoOf(staged) })
+  if (!staged.length) return
+  if (!isThere(saved)) throw new Error(GONE)
+  await git(root, ["update-index", "-z", "--index-info"], { input: indexInfoOf(staged) })
 }
